@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { brotliCompress, constants } from 'node:zlib';
 import { build } from 'esbuild';
@@ -26,13 +26,20 @@ export async function bundleMiniprogram(): Promise<string> {
   return `${await bundle('miniprogram')}/*! Includes @protobufjs/utf8:\n${licence}*/\n`;
 }
 
+/** Compressing takes most of the build's time, so it is done once for each binary. */
+async function compressedBinary(): Promise<Buffer> {
+  const [plain, compressed] = ['build/agui.wasm', 'build/agui.wasm.br'];
+  const changed = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changed(compressed) < changed(plain)) {
+    const params = { [constants.BROTLI_PARAM_QUALITY]: 11 };
+    writeFileSync(compressed, await promisify(brotliCompress)(readFileSync(plain), { params }));
+  }
+  return readFileSync(compressed);
+}
+
 /** Writes the folder that "build npm" copies whole to miniprogram_npm/agui-wasm. */
 export async function buildMiniprogram(): Promise<void> {
-  const [main, servers, binary] = await Promise.all([
-    bundleMiniprogram(),
-    bundle('servers'),
-    promisify(brotliCompress)(readFileSync('build/agui.wasm'), { params: { [constants.BROTLI_PARAM_QUALITY]: 11 } }),
-  ]);
+  const [main, servers, binary] = await Promise.all([bundleMiniprogram(), bundle('servers'), compressedBinary()]);
   const files = {
     'index.js': main,
     // WeChat ignores `exports`, and looks for these files on require('agui-wasm/miniprogram') and the like.
