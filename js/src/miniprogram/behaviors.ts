@@ -9,10 +9,11 @@ import type { AnyTools, ToolSet } from '../types/declared.js';
 import type { Message, MessageInput } from '../types/messages.js';
 import type { AgentOptions, StreamOptions } from '../types/options.js';
 import type { AgentChatState, AgentState, Status } from '../types/state.js';
+import { type Format, formatter } from './format.js';
 import { type DataHolder, Mirror } from './mirror.js';
 import { deepenObservers, type Observing } from './observers.js';
 import { engine } from './platform.js';
-import { restored } from './view.js';
+import { restored } from './restore.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: it has to fit `behaviors` in every version of WeChat's typings.
 type BehaviorId = any;
@@ -34,7 +35,12 @@ type OnceShown = <Args extends unknown[]>(
   method: (...args: Args) => Promise<Status>,
 ) => (...args: Args) => Promise<Status>;
 
-interface Binding<Snapshot, Methods> {
+export interface BehaviorOptions<Block = unknown> {
+  /** Gives parts `blocks` in place of their text, so that `setData` sends only what a token changes. */
+  format?: Format<Block>;
+}
+
+interface Binding<Snapshot, Methods> extends BehaviorOptions {
   key: string;
   initial: Snapshot;
   open(): Handle<Snapshot, Methods, never>;
@@ -45,10 +51,12 @@ interface Binding<Snapshot, Methods> {
 /** Gives each instance of a `Component` or `Page` its own agent, or a view of an existing one, as `this.data.agent` and `this.agent`. */
 export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyTools>(
   given: AgentOptions<State, Tools> | Existing<State, Tools>,
+  { format }: BehaviorOptions = {},
 ): BehaviorId {
   const source = given as AgentOptions<State> | Existing<State>;
   return defineBehavior({
     key: 'agent',
+    format,
     // The initial messages follow through setData, which can split them.
     initial: emptyState() as AgentChatState<State>,
     open: () =>
@@ -68,8 +76,9 @@ export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyToo
       respondToTool: onceShown(methods.respondToTool),
       setMessages(messages) {
         const history = getState().messages;
+        const byId = new Map<string | undefined, Message>(history.map((message) => [message.id, message]));
         const whole = (list: readonly MessageInput[]): readonly MessageInput[] =>
-          Array.isArray(list) ? list.map((message) => restored(message, history)) : list;
+          Array.isArray(list) ? list.map((message) => restored(message, byId)) : list;
         if (typeof messages === 'function') return methods.setMessages((current) => whole(messages(current)));
         // A list from getState() is current. One from this.data is made of copies, and may lag.
         const isCurrent = Array.isArray(messages) && history.includes(messages[0] as Message);
@@ -81,10 +90,11 @@ export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyToo
 }
 
 /** One answer at a time: state in `this.data.stream`, methods on `this.stream`. */
-export function StreamBehavior(options: StreamOptions): BehaviorId {
+export function StreamBehavior(options: StreamOptions, { format }: BehaviorOptions = {}): BehaviorId {
   const open = () => openStream(engine, options);
   return defineBehavior({
     key: 'stream',
+    format,
     initial: open().getState(),
     open,
     adapt: ({ methods }, onceShown) => ({ generate: onceShown(methods.generate) }),
@@ -117,7 +127,13 @@ type Lifetimes = Record<'attached' | 'detached' | 'show' | 'hide', () => void>;
 function connect<Snapshot extends object, Methods>(holder: DataHolder, binding: Binding<Snapshot, Methods>): Lifetimes {
   const handle = binding.open();
   const { getState, subscribe } = handle;
-  const mirror = new Mirror(holder, binding.key, binding.initial, getState);
+  const mirror = new Mirror(
+    holder,
+    binding.key,
+    binding.initial,
+    getState,
+    binding.format && formatter(binding.format),
+  );
   let life: 'created' | 'attached' | 'detached' = 'created';
   let hidden = false;
   let ready: Promise<void>;

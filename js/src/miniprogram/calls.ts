@@ -1,6 +1,6 @@
 // Turns the difference between two views into the arguments of `setData` calls.
 import { CALL_LIMIT, leadingItems, sizeOf, VALUE_LIMIT } from './size.js';
-import { type Fields, isRecordList } from './view.js';
+import { type Fields, isObject, isOpen } from './view.js';
 
 /** The calls that make `shown`, at the path `root`, equal to `wanted`. Within one, no path is inside another. */
 export function callsBetween(root: string, shown: Fields, wanted: Fields): Fields[] {
@@ -17,62 +17,48 @@ export function callsBetween(root: string, shown: Fields, wanted: Fields): Field
     calls[calls.length - 1][path] = value;
   };
 
+  const update = (path: string, before: unknown, after: unknown): void => {
+    if (before === after) return;
+    if (!isOpen(after)) {
+      if (!isObject(after) || JSON.stringify(before) !== JSON.stringify(after)) write(path, after);
+    } else if (canBecome(before, after)) fill(path, before, after);
+    else replace(path, after);
+  };
+
   /** Writes a record or list anew. One that is too large starts in part, and is filled in by later calls. */
-  const replace = <Value>(
-    path: string,
-    value: Value,
-    begin: (value: Value) => Value,
-    fill: (path: string, begun: Value, value: Value) => void,
-  ): void => {
+  const replace = (path: string, value: Fields): void => {
     const size = sizeOf(value);
     if (size <= VALUE_LIMIT) {
       write(path, value, size);
       return;
     }
-    const begun = begin(value);
+    const begun = Array.isArray(value) ? leadingItems(value, VALUE_LIMIT) : outline(value);
     write(path, begun);
     room = 0;
-    fill(path, begun, value);
+    fill(path, begun as Fields, value);
   };
 
-  const updateList = (path: string, before: Fields[] | undefined, after: Fields[]): void => {
-    // No path can shorten a list.
-    if (!before?.length || before.length > after.length) {
-      if (after.length || before?.length !== 0)
-        replace(path, after, (list) => leadingItems(list, VALUE_LIMIT), fillList);
-    } else {
-      fillList(path, before, after);
+  const fill = (path: string, before: Fields, after: Fields): void => {
+    if (Array.isArray(after)) {
+      for (let index = 0; index < after.length; index++)
+        if (before[index] !== after[index]) update(`${path}[${index}]`, before[index], after[index]);
+      return;
     }
-  };
-
-  const fillList = (path: string, before: Fields[], after: Fields[]): void => {
-    for (let index = 0; index < after.length; index++) {
-      if (before[index] === after[index]) continue;
-      if (canBecome(before[index], after[index])) fillRecord(`${path}[${index}]`, before[index], after[index]);
-      else replace(`${path}[${index}]`, after[index], outline, fillRecord);
-    }
-  };
-
-  const fillRecord = (path: string, before: Fields, after: Fields): void => {
     // The status goes last, so that whoever sees a run end also sees what it brought.
     const names = Object.keys(after).sort((a, b) => Number(a === 'status') - Number(b === 'status'));
-    if (before.truncated && !after.truncated) write(`${path}.truncated`, false);
-    for (const name of names) {
-      const [old, value] = [before[name], after[name]];
-      if (old === value) continue;
-      if (isRecordList(name, value)) updateList(`${path}.${name}`, isRecordList(name, old) ? old : undefined, value);
-      else if (typeof value !== 'object' || JSON.stringify(old) !== JSON.stringify(value))
-        write(`${path}.${name}`, value);
-    }
+    for (const name of names) update(`${path}.${name}`, before[name], after[name]);
   };
 
-  fillRecord(root, shown, wanted);
+  if (shown.truncated && !wanted.truncated) write(`${root}.truncated`, false);
+  fill(root, shown, wanted);
   return calls;
 }
 
-/** No path can remove a field. */
-function canBecome(before: Fields | undefined, after: Fields): boolean {
-  return !!before && before.id === after.id && Object.keys(before).every((name) => name in after);
+/** No path can remove a field or shorten a list, and an empty list is filled in fewer bytes without paths. */
+function canBecome(before: unknown, after: Fields): before is Fields {
+  if (!isObject(before) || Array.isArray(before) !== Array.isArray(after)) return false;
+  if (!Array.isArray(after)) return before.id === after.id && Object.keys(before).every((name) => name in after);
+  return before.length ? (before.length as number) <= after.length : !after.length;
 }
 
 /** The record with its large fields empty. */

@@ -1,9 +1,14 @@
 import { report } from '../errors.js';
 import { callsBetween } from './calls.js';
+import { sizeOf } from './size.js';
 import { type Fields, viewOf } from './view.js';
 
 /** Milliseconds between calls. WeChat's audit allows 20 a second, and timers may fire a little early. */
 const GAP = 55;
+/** A text that grows is sent whole each time. So it waits a millisecond for this many bytes, up to `LONGEST_WAIT`. */
+const BYTES_A_MILLISECOND = 32;
+const LONGEST_WAIT = 2000;
+const GROWING = /\.(text|reason|content|rawArgs|args)$/;
 
 export interface DataHolder {
   setData(data: Fields): void;
@@ -17,16 +22,26 @@ export class Mirror {
   private readonly holder: DataHolder;
   private readonly key: string;
   private readonly getState: () => object;
+  private readonly formatted: (state: object) => object;
   /** The snapshot that the data will show once `calls` are made. They are finished before a newer one is taken. */
   private target: object;
   private calls: Fields[] = [];
   private running = false;
   private resting = false;
+  /** The milliseconds of rest since the last call. */
+  private rested = 0;
   private waitingForTarget: (() => void)[] = [];
   private waitingForNewer: (() => void)[] = [];
 
   /** `initial` is what the data holds under `key` at first. The mirror starts paused. */
-  constructor(holder: DataHolder, key: string, initial: object, getState: () => object) {
+  constructor(
+    holder: DataHolder,
+    key: string,
+    initial: object,
+    getState: () => object,
+    formatted = (state: object) => state,
+  ) {
+    this.formatted = formatted;
     this.holder = holder;
     this.key = key;
     this.target = this.shown = initial;
@@ -69,27 +84,44 @@ export class Mirror {
   }
 
   private aim(state: object): void {
-    this.waitingForTarget.push(...this.waitingForNewer.splice(0));
-    const [from, to] = [viewOf(this.target), viewOf(state)];
-    this.calls = callsBetween(this.key, from, to);
-    if (this.calls.length > 1 && from.threadId !== to.threadId && from.threadId) {
+    const [from, to] = [this.target, state].map((whole) => viewOf(this.formatted(whole)));
+    let calls = callsBetween(this.key, from, to);
+    if (to.status === 'loading' && !this.waitingForNewer.length && this.rested < waitFor(calls)) {
+      this.rest();
+      return;
+    }
+    if (calls.length > 1 && from.threadId !== to.threadId && from.threadId) {
       // The old thread goes in the call that brings the new id, so that no render shows a mix.
       const empty = emptied(to);
-      this.calls = [...callsBetween(this.key, from, empty), ...callsBetween(this.key, empty, to)];
+      calls = [...callsBetween(this.key, from, empty), ...callsBetween(this.key, empty, to)];
     }
+    this.waitingForTarget.push(...this.waitingForNewer.splice(0));
+    this.calls = calls;
     this.target = state;
   }
 
-  private send(call: Fields): void {
-    // Set first, as an observer may change the state from inside setData.
+  private rest(): void {
     this.resting = true;
     setTimeout(() => {
       this.resting = false;
+      this.rested += GAP;
       this.update();
     }, GAP);
+  }
+
+  private send(call: Fields): void {
+    // First, as an observer may change the state from inside setData.
+    this.rest();
+    this.rested = 0;
     // A copy, as glass-easel keeps what it is given and writes later paths into it.
     this.holder.setData(JSON.parse(JSON.stringify(call)));
   }
+}
+
+/** Nothing waits but text that grows. */
+function waitFor(calls: Fields[]): number {
+  const onlyGrows = calls.length && calls.every((call) => Object.keys(call).every((path) => GROWING.test(path)));
+  return onlyGrows ? Math.min(sizeOf(calls) / BYTES_A_MILLISECOND, LONGEST_WAIT) : 0;
 }
 
 function emptied(state: Fields): Fields {

@@ -1,14 +1,15 @@
-// What a page is shown of a snapshot. The state, its messages and their parts are "records", whose field names are
-// ours. Any other value may hold keys that a server chose, so it travels in one piece and has to fit in one call.
-import type { Message, MessageInput } from '../types/messages.js';
+// What a page is shown of a snapshot. The state, its messages, their parts and blocks are "open": paths lead into
+// them. Any other value may hold keys that a server chose, so it travels in one piece and has to fit in one call.
 import { cut, VALUE_LIMIT } from './size.js';
 
 /** The state, a message or a part in `this.data`. It is `truncated` if some of it is only in `getState()`. */
-export type Shown<Whole> = {
-  [Field in keyof Whole]: Field extends RecordList ? ShownList<Whole[Field]> : Whole[Field];
-} & { truncated?: boolean };
+export type Shown<Whole, Block = unknown> = {
+  [Field in keyof Whole]: Field extends RecordList ? ShownList<Whole[Field], Block> : Whole[Field];
+} & { truncated?: boolean } & (Whole extends { type: 'text' | 'reasoning' } ? { blocks?: Block[] } : unknown);
 
-type ShownList<List> = List extends readonly (infer Item)[] ? (Item extends unknown ? Shown<Item> : never)[] : never;
+type ShownList<List, Block> = List extends readonly (infer Item)[]
+  ? (Item extends unknown ? Shown<Item, Block> : never)[]
+  : never;
 type RecordList = 'messages' | 'parts' | 'pendingToolCalls';
 
 export type Fields = Record<string, unknown>;
@@ -21,28 +22,53 @@ const FIELD_NAME = /^[a-z]\w{0,63}$/i;
 // These keep the identity of what has not changed, and spare measuring it again.
 const records = new WeakMap<object, Fields>();
 const values = new WeakMap<object, unknown>();
+const trees = new WeakMap<object, unknown>();
+const open = new WeakSet<object>();
 
-function isObject(value: unknown): value is Fields {
+export function isObject(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null;
 }
 
-export function isRecordList(name: string, value: unknown): value is Fields[] {
+export const isOpen = (value: unknown): value is Fields => open.has(value as object);
+
+function opened<Value extends object>(value: Value): Value {
+  open.add(value);
+  return value;
+}
+
+/** A copy of JSON that is open at every depth, as far as its keys can stand in a path. */
+export function asTree(value: unknown): unknown {
+  if (!isObject(value)) return value === undefined || typeof value === 'function' ? null : cut(value, VALUE_LIMIT);
+  if (!trees.has(value)) trees.set(value, Array.isArray(value) ? opened(value.map(asTree)) : asRecord(value));
+  return trees.get(value);
+}
+
+function asRecord(object: Fields): unknown {
+  const record: Fields = {};
+  for (const [name, value] of Object.entries(object)) {
+    if (!FIELD_NAME.test(name)) return cut(object, VALUE_LIMIT);
+    record[name] = asTree(value);
+  }
+  return opened(record);
+}
+
+function isRecordList(name: string, value: unknown): value is Fields[] {
   return RECORD_LISTS.includes(name) && Array.isArray(value) && value.every(isObject);
 }
 
 export function viewOf(record: object): Fields {
   const known = records.get(record);
   if (known) return known;
-  const view: Fields = {};
+  const view: Fields = opened({});
   let truncated = false;
   for (const [name, value] of Object.entries(record)) {
     if (value === undefined || typeof value === 'function' || !FIELD_NAME.test(name)) continue;
     if (isRecordList(name, value)) {
-      const items = value.map(viewOf);
+      const items = opened(value.map(viewOf));
       view[name] = items;
       truncated ||= items.some((item) => item.truncated);
     } else {
-      view[name] = fitted(name, value);
+      view[name] = isOpen(value) ? value : fitted(name, value);
       truncated ||= view[name] !== value;
     }
   }
@@ -78,17 +104,4 @@ function withoutFiles(value: Fields): unknown {
     return { ...inner, value: '' };
   });
   return found ? JSON.parse(json) : value;
-}
-
-/** Swaps a truncated message from `this.data` for the whole one, so that handing it back loses nothing. */
-export function restored(given: MessageInput, history: readonly Message[]): MessageInput {
-  if (!(given as Shown<Message>)?.truncated) return given;
-  const whole = history.find(({ id }) => id === given.id);
-  if (!whole) {
-    throw new Error(
-      `setMessages: the message ${given.id} is a truncated copy from this.data, and the agent no longer has the ` +
-        'whole one. Keep messages from getState() or exportThread() instead.',
-    );
-  }
-  return viewOf(whole).extraInfo === whole.extraInfo ? { ...whole, extraInfo: given.extraInfo } : whole;
 }

@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { call, finished, reasoning, result, run, started, text } from '../support/streams.js';
-import { byHand, launch, playing } from './support/app.js';
+import { launch, playing } from './support/app.js';
+import { open, rest } from './support/on-clock.js';
 import { SetDataAudit } from './support/set-data.js';
 
 const history = (length, content = (index) => `Message ${index}`) =>
@@ -12,28 +13,6 @@ const history = (length, content = (index) => `Message ${index}`) =>
 const tokens = Array.from({ length: 200 }, (_, index) => `词${index} `);
 const photo = { type: 'image', source: { type: 'data', mimeType: 'image/png', value: 'QUJD'.repeat(1000) } };
 const pathsOf = (calls) => calls.flatMap(({ paths }) => paths);
-const rest = () => vi.advanceTimersByTimeAsync(5000);
-
-/** A loaded component on a clock that the test moves. `play` streams one event every 10 ms. */
-async function open(options = {}) {
-  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] });
-  const endpoint = byHand();
-  const chat = launch().chat(endpoint, options);
-  await chat.agent.ready;
-  await rest();
-  const play = async (events, params = { input: 'Hi' }) => {
-    const before = chat.audit.calls.length;
-    void chat.agent.send(params);
-    for (const event of events) {
-      await vi.advanceTimersByTimeAsync(10);
-      endpoint.write(event);
-    }
-    endpoint.end();
-    await rest();
-    return chat.audit.calls.slice(before);
-  };
-  return { ...chat, endpoint, play };
-}
 
 afterEach(() => vi.useRealTimers());
 

@@ -46,8 +46,8 @@ export function launch({ faults = [], files = {}, wx = {} } = {}) {
       return mounted.at(-1);
     },
     /** A component with nothing but the behavior. `shown` reads `this.data.agent`. */
-    chat(chatEndpoint, options = {}) {
-      const component = app.mount({ behaviors: [sdk.AgentBehavior({ api: { chatEndpoint }, ...options })] });
+    chat(chatEndpoint, options = {}, view = undefined) {
+      const component = app.mount({ behaviors: [sdk.AgentBehavior({ api: { chatEndpoint }, ...options }, view)] });
       return { ...component, agent: component.self.agent, shown: () => component.self.data.agent };
     },
   };
