@@ -26,10 +26,12 @@ type agent struct {
 
 func newAgent(pace time.Duration, log *runLog) http.Handler {
 	a := &agent{pace: pace, log: log}
+	tokens := newLogin()
 	routes := http.NewServeMux()
-	routes.HandleFunc("POST /agent", a.run)
-	routes.HandleFunc("POST /agent/connect", a.connect)
-	routes.HandleFunc("POST /agent/cancel", a.cancel)
+	routes.HandleFunc("POST /agent/login", tokens.exchange)
+	routes.HandleFunc("POST /agent", tokens.checked(a.run))
+	routes.HandleFunc("POST /agent/connect", tokens.checked(a.connect))
+	routes.HandleFunc("POST /agent/cancel", tokens.checked(a.cancel))
 	return routes
 }
 
