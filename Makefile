@@ -33,6 +33,7 @@ test-go: $(WASM)
 test-js: $(PACKAGE) js/test/bindings/react18/$(INSTALLED) chromium
 	$(BIN)/vitest run
 	$(BIN)/tsc -p js/test/types
+	$(BIN)/tsc -p js/test/types/wechat
 
 test-examples: $(PACKAGE) examples/$(INSTALLED) chromium other-browsers
 	$(BIN)/vitest run --config examples/vitest.config.ts

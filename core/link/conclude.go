@@ -11,6 +11,9 @@ import (
 // Lost reports whether the attempt ended in any other way than with the end of a body.
 func (l *Link) Lost() bool { return l.dropped != nil || l.refused() }
 
+// Lasted reports whether the attempt has streamed for so long that its loss says nothing of the next one's chances.
+func (l *Link) Lasted() bool { return l != nil && l.lasted && !l.refused() }
+
 // Empty reports whether the body has ended as an event stream without any event.
 func (l *Link) Empty() bool {
 	return !l.Lost() && !l.everFramed && !l.cutFrame && looksLikeEvents(l.body)
@@ -52,6 +55,9 @@ func (l *Link) Conclude(complete bool) (over bool, err *fault.Error) {
 }
 
 func (l *Link) reconnect(wait int) bool {
+	if l.Lasted() {
+		l.reconnects = 0
+	}
 	if l.lastID == "" || l.reconnects == maxReconnects {
 		return false
 	}

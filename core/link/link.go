@@ -20,6 +20,8 @@ const (
 	longestRetryAfter = 60_000
 	// Reconnections in a row that bring no new event.
 	maxReconnects = 5
+	// A connection that has been alive this long was no failed attempt, even if it brought only pings.
+	lastingConnection = 20_000
 	// On top of the request's size, as servers echo attachments.
 	maxEventSize = 16 << 20
 	keptBodySize = 64 << 10
@@ -81,7 +83,9 @@ type attempt struct {
 	contentType string
 	retryAfter  string
 	body        []byte // the start of it, until it proves to be an event stream
+	sentAt      float64
 	lastByte    float64
+	lasted      bool
 	framed      bool
 	cutFrame    bool
 	ended       bool
@@ -111,7 +115,7 @@ func (l *Link) idleTimeout() int {
 }
 
 func (l *Link) send(unauthorized bool) {
-	l.attempt, l.waiting, l.AtRest = attempt{parser: sse.Parser{Limit: l.limit}, lastByte: l.out.Now}, false, false
+	l.attempt, l.waiting, l.AtRest = attempt{parser: sse.Parser{Limit: l.limit}, sentAt: l.out.Now, lastByte: l.out.Now}, false, false
 	l.Arm()
 	headers := l.Headers
 	if l.resumes() {
@@ -180,6 +184,7 @@ func (l *Link) Write(chunk []byte) {
 	}
 	if !l.AtRest {
 		l.lastByte = l.out.Now
+		l.lasted = len(chunk) > 0 && l.lastByte-l.sentAt >= lastingConnection || l.lasted
 	}
 	if !l.streams() && !l.refused() {
 		if l.body = append(l.body, chunk...); len(l.body) > maxPageSize {

@@ -168,14 +168,18 @@ func (t *Thread) endJoin(r *response, err *fault.Error, byUser bool) {
 		t.setStatus(t.resting)
 		t.retry()
 	case err != nil:
-		t.rejoinAfter(err, j.tries+1)
+		t.rejoinAfter(r, err, false)
 	case r.replay.last != nil || j.asked && (t.resting == idle || t.resting == failed) && t.History.Tip() != nil && !isCutShort(t.History.Tip()):
 		t.restAsTip()
 	}
 }
 
 // rejoinAfter connects again if err has cut off a run that goes on.
-func (t *Thread) rejoinAfter(err *fault.Error, tries int) {
+func (t *Thread) rejoinAfter(r *response, err *fault.Error, broughtText bool) {
+	tries := 1
+	if !broughtText && !r.link.Lasted() {
+		tries += r.joins.tries
+	}
 	if err.Retryable && tries <= maxRejoins && t.canRejoin() {
 		t.join(&joining{tries: tries})
 	}

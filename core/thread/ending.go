@@ -38,10 +38,8 @@ func (t *Thread) endResponse(err *fault.Error, byUser bool) {
 	live.Running = mayRun && began && (t.offers(link.Connect) || t.offers(link.Cancel))
 	t.History.Changed(live)
 	t.concludeRun(r, err, succeeded)
-	if err != nil && r.joins != nil && live.TextSize() <= r.joins.size {
-		t.rejoinAfter(err, r.joins.tries+1)
-	} else if err != nil {
-		t.rejoinAfter(err, 1)
+	if err != nil {
+		t.rejoinAfter(r, err, r.joins == nil || live.TextSize() > r.joins.size)
 	}
 }
 

@@ -20,6 +20,8 @@ export interface Platform {
   /** Secure random bytes. */
   random(length: number): Uint8Array | Promise<Uint8Array>;
   transport(endpoint: Endpoint): Transport;
+  /** Holds a timer's end back while the app is denied the network, so that no attempt is spent on that. */
+  whenOnline?(act: () => void): void;
   createAborter(): Aborter;
   /** For a thread that needs its id before the engine has loaded. */
   uuid(): string;

@@ -55,10 +55,7 @@ export class Effects implements SessionHost {
     const { id } = effect;
     switch (effect.do) {
       case 'timer':
-        this.timers.set(
-          id,
-          setTimeout(() => this.session.answer({ do: 'timer', id }), effect.ms),
-        );
+        this.startTimer(id, effect.ms);
         break;
       case 'release':
         this.release(id);
@@ -109,6 +106,13 @@ export class Effects implements SessionHost {
     this.pieces = [];
     if (!this.timers.size && !this.aborts.size) return;
     for (const id of Array.from(this.timers.keys()).concat(Array.from(this.aborts.keys()))) this.release(id);
+  }
+
+  private startTimer(id: number, ms: number): void {
+    const { whenOnline } = this.platform;
+    const ring = (): unknown => this.timers.get(id) === timer && this.session.answer({ do: 'timer', id });
+    const timer = setTimeout(whenOnline ? () => whenOnline(ring) : ring, ms);
+    this.timers.set(id, timer);
   }
 
   private release(id: number): void {

@@ -5,20 +5,29 @@ import { emptyState } from '../agent/preview.js';
 import { openStream } from '../agent/stream.js';
 import type { Existing } from '../binding.js';
 import type { Agent, Store, Stream } from '../types/agent.js';
-import type { AnyTools, ToolSet } from '../types/declared.js';
+import type { AnyTools, Infers, ToolSet } from '../types/declared.js';
 import type { Message, MessageInput } from '../types/messages.js';
 import type { AgentOptions, StreamOptions } from '../types/options.js';
-import type { AgentChatState, AgentState, Status } from '../types/state.js';
+import type { AgentChatState, AgentState, Status, StreamState } from '../types/state.js';
 import { type Format, formatter } from './format.js';
 import { type DataHolder, Mirror } from './mirror.js';
 import { deepenObservers, type Observing } from './observers.js';
 import { engine } from './platform.js';
 import { restored } from './restore.js';
+import type { Shown } from './view.js';
 
-// biome-ignore lint/suspicious/noExplicitAny: it has to fit `behaviors` in every version of WeChat's typings.
-type BehaviorId = any;
+/**
+ * Tells a `Component` of its members. It is `any` unless the app has a version of WeChat's typings that can do that.
+ * biome-ignore lint/suspicious/noTsIgnore: the error is expected only in such an app, and this comment is published.
+ * @ts-ignore */
+type BehaviorId<Data extends object, Members extends object> = WechatMiniprogram.Behavior.Identifier<
+  Data,
+  None,
+  Members
+>;
+type None = Record<never, never>;
 
-declare const Behavior: (definition: object) => BehaviorId;
+declare const Behavior: (definition: object) => never;
 
 /** `this.agent`. One that was made from options is disposed of with its component. */
 export interface BehaviorAgent<State = AgentState, Tools extends ToolSet = AnyTools>
@@ -49,10 +58,10 @@ interface Binding<Snapshot, Methods> extends BehaviorOptions {
 }
 
 /** Gives each instance of a `Component` or `Page` its own agent, or a view of an existing one, as `this.data.agent` and `this.agent`. */
-export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyTools>(
-  given: AgentOptions<State, Tools> | Existing<State, Tools>,
-  { format }: BehaviorOptions = {},
-): BehaviorId {
+export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyTools, Block = unknown>(
+  given: AgentOptions<State, Tools> | Existing<State, Tools> | Infers<Tools>,
+  { format }: BehaviorOptions<Block> = {},
+): BehaviorId<{ agent: Shown<AgentChatState<State, Tools>, Block> }, { agent: BehaviorAgent<State, Tools> }> {
   const source = given as AgentOptions<State> | Existing<State>;
   return defineBehavior({
     key: 'agent',
@@ -90,7 +99,10 @@ export function AgentBehavior<State = AgentState, Tools extends ToolSet = AnyToo
 }
 
 /** One answer at a time: state in `this.data.stream`, methods on `this.stream`. */
-export function StreamBehavior(options: StreamOptions, { format }: BehaviorOptions = {}): BehaviorId {
+export function StreamBehavior<Block = unknown>(
+  options: StreamOptions,
+  { format }: BehaviorOptions<Block> = {},
+): BehaviorId<{ stream: Shown<StreamState, Block> }, { stream: BehaviorStream }> {
   const open = () => openStream(engine, options);
   return defineBehavior({
     key: 'stream',
@@ -101,7 +113,7 @@ export function StreamBehavior(options: StreamOptions, { format }: BehaviorOptio
   });
 }
 
-function defineBehavior<Snapshot extends object, Methods>(binding: Binding<Snapshot, Methods>): BehaviorId {
+function defineBehavior<Snapshot extends object, Methods>(binding: Binding<Snapshot, Methods>): never {
   // A definition is shared, so whatever belongs to an instance is kept by instance.
   const instances = new WeakMap<DataHolder, Lifetimes>();
   const forward = (name: keyof Lifetimes) =>

@@ -3,9 +3,10 @@ import { Engine } from '../engine/engine.js';
 import { messageOf } from '../errors.js';
 import { plainUuid } from '../ids.js';
 import { Persistence } from '../threads/persistence.js';
-import { wxTransport } from '../transports/wx.js';
 import { createAborter } from './aborter.js';
+import { watchBackground, whenOnline } from './background.js';
 import { instantiateBinary } from './binary.js';
+import { transportFor } from './transport.js';
 
 declare const wx: {
   onAppHide(listener: () => void): void;
@@ -25,7 +26,10 @@ export const engine = new Engine({
     return bytes;
   },
   decode: (bytes) => read(bytes, 0, bytes.length),
-  instantiate: instantiateBinary,
+  instantiate(imports) {
+    watchBackground();
+    return instantiateBinary(imports);
+  },
   random: (size) =>
     new Promise((resolve, reject) =>
       wx.getRandomValues({
@@ -34,7 +38,8 @@ export const engine = new Engine({
         fail: (cause) => reject(new Error(`WeChat gave no random bytes to make ids from: ${messageOf(cause)}`)),
       }),
     ),
-  transport: () => wxTransport,
+  transport: transportFor,
+  whenOnline,
   createAborter,
   uuid: plainUuid,
   persistence: async () => Persistence,

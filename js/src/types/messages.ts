@@ -143,6 +143,15 @@ export interface Message<Tools extends ToolSet = AnyTools> extends Envelope {
   branch?: { index: number; count: number };
 }
 
+/** A part as an app may write it: only a call needs its id. */
+export type PartInput =
+  Loose<Exclude<Part, { type: 'tool_call' }>, 'id' | 'status'> | Loose<ToolCallPart, 'args' | 'status'>;
+
+type Loose<Whole, Optional> = Whole extends unknown
+  ? Omit<Whole, Optional & string> & Partial<Pick<Whole, Optional & keyof Whole>>
+  : never;
+
 /** What `setMessages` and `initialMessages` take: our messages, AG-UI's, or a mix. */
 export type MessageInput =
-  (Partial<Message> & Pick<Message, 'role'>) | (Omit<WireMessage, 'id'> & { id?: string; extraInfo?: any });
+  | (Partial<Omit<Message, 'parts'>> & Pick<Message, 'role'> & { parts?: PartInput[] })
+  | (Omit<WireMessage, 'id'> & { id?: string; extraInfo?: any });

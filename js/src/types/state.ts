@@ -17,6 +17,9 @@ export interface AgentError {
   retryable: boolean;
 }
 
+/** Another name for `AgentError`. */
+export type AIErrorOptions = AgentError;
+
 export interface ResumeEntry {
   interruptId: string;
   status: 'resolved' | 'cancelled';

@@ -125,3 +125,18 @@ it('an updater may change its list in place, and an app its export', async () =>
   expect(lines(agent.getWireMessages())).toEqual(['user: a', 'user: c']);
   expect(agent.exportThread()).toMatchObject({ messages: [{ parts: [{ text: 'a' }] }, user('c')], state: { n: 1 } });
 });
+
+it('takes parts that have neither an id nor a status, and gives them both', async () => {
+  const parts = [
+    { type: 'reasoning', reason: 'Hm' },
+    { type: 'text', text: 'One' },
+    { type: 'tool_call', id: 'c', name: 'f', rawArgs: '{"a":1}', rawResult: '2' },
+    { type: 'text', text: 'Two' },
+  ];
+  const { agent } = await chat([], { initialMessages: [{ role: 'assistant', parts }] });
+  const [message] = agent.getState().messages;
+  expect(message).toMatchObject({ content: 'OneTwo', parts });
+  expect(message.parts.map(({ status }) => status)).toEqual(['done', 'done', 'output-available', 'done']);
+  expect(new Set(message.parts.map(({ id }) => id || 'c')).size).toBe(4);
+  expect(message.parts[2].args).toEqual({ a: 1 });
+});

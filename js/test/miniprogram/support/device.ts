@@ -20,6 +20,9 @@ export interface Device extends Sandbox {
   loads: string[];
   /** The listeners of `wx.onAppHide`. */
   onAppHide: Set<() => void>;
+  /** Hides the app, and ends its requests at once and not after five seconds. */
+  leave(): void;
+  comeBack(): void;
 }
 
 const compiled = new WeakMap<Buffer, Promise<WebAssembly.Module>>();
@@ -28,6 +31,7 @@ export function createDevice({ read, faults = [], wx, globals }: DeviceOptions):
   const network = createNetwork(faults);
   const loads: string[] = [];
   const onAppHide = new Set<() => void>();
+  const onAppShow = new Set<() => void>();
 
   const instantiate = async (path: string, imports: WebAssembly.Imports): Promise<unknown> => {
     loads.push(path);
@@ -51,10 +55,20 @@ export function createDevice({ read, faults = [], wx, globals }: DeviceOptions):
       getRandomValues,
       onAppHide: (listener: () => void) => onAppHide.add(listener),
       offAppHide: (listener: () => void) => onAppHide.delete(listener),
+      onAppShow: (listener: () => void) => onAppShow.add(listener),
       ...wx,
     },
     WXWebAssembly: { instantiate },
     ...globals,
   });
-  return { ...sandbox, network, loads, onAppHide };
+  const leave = (): void => {
+    for (const listener of onAppHide) listener();
+    network.isDenied = true;
+    network.interrupt();
+  };
+  const comeBack = (): void => {
+    network.isDenied = false;
+    for (const listener of onAppShow) listener();
+  };
+  return { ...sandbox, network, loads, onAppHide, leave, comeBack };
 }

@@ -27,8 +27,11 @@ interface RequestTask {
 
 export interface Network {
   request(options: RequestOptions): RequestTask;
-  /** Fails the requests under way, as five seconds in the background do. */
-  interrupt(): void;
+  /** Fails the requests under way, by default as five seconds in the background do. */
+  interrupt(reason?: string): void;
+  /** While set, a new request fails, as in the background. */
+  isDenied: boolean;
+  lastChunk?: Buffer;
 }
 
 const DEFAULT_TIMEOUT = 60_000;
@@ -59,6 +62,7 @@ export function createNetwork(faults: readonly Fault[] = []): Network {
     underWay.add(fail);
 
     const deliver = (bytes: Buffer): void => {
+      network.lastChunk = bytes;
       const size = has('tinyChunks') ? TINY_CHUNK : bytes.length;
       for (let at = 0; at < bytes.length; at += size) {
         const piece = bytes.subarray(at, at + size);
@@ -84,7 +88,9 @@ export function createNetwork(faults: readonly Fault[] = []): Network {
       });
     };
 
-    if (options.url.startsWith('http://127.0.0.1:')) {
+    if (network.isDenied) {
+      fail('interrupted');
+    } else if (options.url.startsWith('http://127.0.0.1:')) {
       const outgoing = httpRequest(options.url, { method: options.method, headers: options.header, agent: false });
       outgoing.on('response', receive).on('error', dropped).end(options.data);
       disconnect = () => outgoing.destroy();
@@ -105,12 +111,14 @@ export function createNetwork(faults: readonly Fault[] = []): Network {
     };
   };
 
-  return {
+  const network: Network = {
     request,
-    interrupt() {
-      for (const fail of underWay) fail('interrupted');
+    isDenied: false,
+    interrupt(reason = 'interrupted') {
+      for (const fail of underWay) fail(reason);
     },
   };
+  return network;
 }
 
 function bufferOf(bytes: Uint8Array): ArrayBuffer {

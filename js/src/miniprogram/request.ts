@@ -1,4 +1,3 @@
-import { messageOf } from '../errors.js';
 import type { Transport } from '../types/transport.js';
 
 interface Head {
@@ -26,12 +25,8 @@ const TOTAL_TIMEOUT = 24 * 60 * 60 * 1000;
 /** The last chunks may come after `success` or `fail`, so the end is reported after this long without one. */
 const LINGER = 200;
 
-const REMEDIES: [symptom: string, remedy: string][] = [
-  ['domain list', "Add the server to the mini-program's request domains, or turn off the domain check in DevTools"],
-  ['interrupted', 'WeChat ends requests after five seconds in the background'],
-];
-
-export const wxTransport: Transport = ({ url, method = 'POST', headers, body }, sink) => {
+/** One `wx.request`, with the differences between devices evened out. */
+export const wxRequest: Transport = ({ url, method = 'POST', headers, body }, sink) => {
   let open = true;
   let streamed = false;
   let conclude: (() => void) | undefined;
@@ -64,7 +59,7 @@ export const wxTransport: Transport = ({ url, method = 'POST', headers, body }, 
       sink.chunk(whole);
       sink.end();
     },
-    fail: (cause) => linger(() => sink.fail(withRemedy(messageOf(cause)))),
+    fail: (cause) => linger(() => sink.fail(cause)),
   });
   task.onHeadersReceived(head);
   task.onChunkReceived?.(({ data }) => {
@@ -83,9 +78,4 @@ export const wxTransport: Transport = ({ url, method = 'POST', headers, body }, 
 function headerValue(header: Record<string, unknown>, name: string): string | undefined {
   const spelling = Object.keys(header).find((key) => key.toLowerCase() === name.toLowerCase());
   return spelling && String(header[spelling]);
-}
-
-function withRemedy(message: string): string {
-  const known = REMEDIES.find(([symptom]) => message.includes(symptom));
-  return known ? `${message}. ${known[1]}` : message;
 }
