@@ -32,6 +32,7 @@ it('both names of the entry give one module', () => {
     'createAgent',
     'createThreads',
     'defineTool',
+    'inPieces',
     'memoryStorage',
     'wxStorage',
   ]);

@@ -3,10 +3,17 @@ import { describe, expect, inject, it } from 'vitest';
 import { FAULTS } from '../../../js/test/miniprogram/support/faults.js';
 import { hold, serve } from '../../../js/test/support/server.js';
 import { started, text } from '../../../js/test/support/streams.js';
+import { describeAnswers } from './answers-suite.js';
 import { openExample, until } from './example.js';
+import { describeFailures } from './failures-suite.js';
+import { describeThreads } from './threads-suite.js';
 
 export function describeExample(title, framework) {
   const openChat = (options) => openExample(framework, 'pages/chat/chat', options);
+
+  describe(`answers under ${title}`, () => describeAnswers(openChat));
+  describe(`threads and drafts under ${title}`, () => describeThreads(openChat));
+  describe(`login and failures under ${title}`, () => describeFailures(openChat));
 
   describe(`the chat page under ${title}`, () => {
     const faulty = Object.entries(FAULTS).map(([fault, description]) => [description, [fault]]);
@@ -16,7 +23,7 @@ export function describeExample(title, framework) {
       await say('杭州天气');
       await rests();
       expect(dom.textContent).toMatch(/杭州天气.*思考过程.*get_weather\s*完成.*"celsius": 22.*☀️，适合去西湖走走。/s);
-      expect(self.data.agent).toEqual(self.agent.getState());
+      expect({ ...self.data.agent, messages: 0 }).toEqual({ ...self.agent.getState(), messages: 0 });
     });
 
     it('streams, fires the observer of agent.messages for tokens, and stops though abort does nothing', async () => {
@@ -24,7 +31,7 @@ export function describeExample(title, framework) {
       await tap('数数');
       await shows('第 2 只羊 🐑');
       const { scrollTop, agent } = self.data;
-      await shows(`第 ${agent.messages[1].content.split('🐑').length + 2} 只羊`);
+      await shows(`第 ${agent.messages[1].parts[0].blocks.length + 3} 只羊`);
       expect(self.data.scrollTop).toBeGreaterThan(scrollTop);
       await tap('停止');
       await rests('stopped');
@@ -52,7 +59,7 @@ export function describeExample(title, framework) {
       await say('你好');
       await shows('半句');
       (await exchange(0)).drop();
-      await shows(/半句.*sent nothing.*重试/s);
+      await shows(/半句.*等了很久.*重试/s);
     });
 
     it('shows an error after time in the background, if the endpoint cannot connect', async () => {
@@ -62,7 +69,7 @@ export function describeExample(title, framework) {
       await say('你好');
       await shows('半句');
       network.interrupt();
-      await shows(/半句.*background.*重试/s);
+      await shows(/半句.*退到后台.*重试/s);
     });
 
     it('rejoins an answer after time in the background, and after a restart', async () => {
@@ -73,11 +80,8 @@ export function describeExample(title, framework) {
       await before.shows('第 1 只羊');
       before.network.interrupt();
       await goesOn(before);
-      before.self.onHide();
-      const storage = new Map(before.storage);
-      before.close();
 
-      const after = openChat({ storage });
+      const after = await before.restart();
       await after.shows('第 1 只羊');
       await goesOn(after);
       await after.tap('停止');
@@ -99,11 +103,11 @@ export function describeExample(title, framework) {
     });
 
     it('runs frontend tools', async () => {
-      const { self, tap, say, shows } = openChat();
+      const { all, tap, say, shows } = openChat();
       await tap('设备信息');
       await shows(/屏幕：.*390/);
       await say('换个颜色');
-      await until(() => expect(self.data.accent).toBe('#0b7a75'));
+      await until(() => expect(all('view')[0].className).toContain('teal'));
     });
 
     it.each([
@@ -113,8 +117,7 @@ export function describeExample(title, framework) {
       const before = openChat();
       await before.tap('写封邮件');
       await before.rests();
-      before.close();
-      const { tap, shows } = openChat({ storage: before.storage });
+      const { tap, shows } = await before.restart();
       await shows(/写封邮件.*等待你同意.*周五杭州见/s);
       await tap(choice);
       await shows(reply);
@@ -138,60 +141,20 @@ export function describeExample(title, framework) {
       expect(self.agent.getState().messages[0].parts[0].source.value).toHaveLength(400_000);
     });
 
-    it('retries, regenerates, edits and starts anew', async () => {
-      const { self, dom, tap, say, shows, rests } = openChat();
-      await tap('出错');
-      await shows('脚本故意出错');
-      await tap('重试');
-      await shows('第二次成功了');
-      await tap('编辑');
-      await say('早上好');
-      await shows('你说：“早上好”');
-      await rests();
-      const { id } = self.data.agent.messages[1];
-      await tap('重新生成');
-      await until(() => expect(self.data.agent.messages[1]?.id ?? id).not.toBe(id));
-      await rests();
-      expect(self.data.agent.messages).toHaveLength(2);
-      await tap('新对话');
-      await shows('试试：');
-      expect(dom.textContent).not.toContain('早上好');
-    });
-
-    it.each([['排版'], ['你好 <img src="x"><script>1</script> {{accent}}']])(
-      'keeps the answer to %s as text',
-      async (input) => {
-        const { dom, all, say, rests } = openChat();
-        await say(input);
-        await rests();
-        const rich = document.createElement('template');
-        rich.innerHTML = all('rich-text')[0].textContent;
-        expect(dom.textContent).toContain(input);
-        expect(rich.content.textContent).toContain('<script>');
-        expect(rich.content.querySelector('strong')).not.toBeNull();
-        for (const parent of [dom, rich.content]) expect(parent.querySelector('script, img, a')).toBeNull();
-      },
-    );
-
     it('restores a history that takes several calls', async () => {
       const messages = Array.from({ length: 40 }, (_, n) => ({
         id: `m${n}`,
         role: 'user',
         content: `${'长'.repeat(4000)}${n}。`,
       }));
-      const saved = JSON.stringify({ version: 1, threadId: 'long', messages, state: {}, interrupts: [] });
-      const { self, audit, shows } = openChat({ storage: new Map([['agui-thread', saved]]) });
+      const before = openChat();
+      await before.self.agent.ready;
+      before.self.agent.setMessages(messages);
+      const { self, audit, shows } = await before.restart();
       await shows('长39。');
       await self.agent.ready;
       await until(() => expect(self.data.agent).toEqual(self.agent.getState()));
       expect(audit.calls.length).toBeGreaterThan(3);
-    });
-
-    it('starts empty, and says so, if the saved thread is damaged', async () => {
-      const { toasts, tap, shows } = openChat({ storage: new Map([['agui-thread', '{"version":']]) });
-      expect(toasts).toEqual([expect.stringContaining('已损坏')]);
-      await tap('杭州天气');
-      await shows('西湖');
     });
   });
 

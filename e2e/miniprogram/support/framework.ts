@@ -14,8 +14,8 @@ export interface RenderedPage {
   close(): void;
 }
 
-/** Renders one page of the project in the folder `root`. */
-export type Framework = (root: string, page: string, run: RunScript) => RenderedPage;
+/** Renders one page of the project in the folder `root`, and gives `query` to its `onLoad`. */
+export type Framework = (root: string, page: string, run: RunScript, query?: Open) => RenderedPage;
 
 /** Neither framework has the built-in rich-text. This one shows its HTML as text, for tests to parse. */
 export const RICH_TEXT = { properties: { nodes: String, userSelect: Boolean }, template: '{{nodes}}' };

@@ -7,27 +7,35 @@ const { CurrentWindowBackendContext } = require('glass-easel');
 const { MiniProgramEnv } = require('glass-easel-miniprogram-adapter');
 const { TmplGroup } = require('glass-easel-template-compiler');
 
-function compile(wxml: string): object {
+/** Compiles the template at `path`, with those that it imports. */
+function compile(path: string, read: (path: string) => string): object {
   const group = new TmplGroup();
-  group.addTmpl('', wxml);
+  const add = (each: string): void => {
+    group.addTmpl(each, read(each));
+    for (const imported of group.getDirectDependencies(each)) add(imported);
+  };
+  add(path);
   const groupList = new Function(`return ${group.getTmplGenObjectGroups()}`)();
   group.free();
-  return { groupList, content: groupList[''] };
+  return { groupList, content: groupList[path] };
 }
 
-export const glassEasel: Framework = (root, page, run) => {
+export const glassEasel: Framework = (root, page, run, query = {}) => {
   const environment = new MiniProgramEnv();
   const code = environment.createCodeSpace('', true);
   const space = code.getComponentSpace();
-  const richText = space.defineComponent({ ...RICH_TEXT, template: compile(RICH_TEXT.template) });
+  const richText = space.defineComponent({ ...RICH_TEXT, template: compile('rich-text', () => RICH_TEXT.template) });
   space.setGlobalUsingComponent('rich-text', richText);
 
+  const read = (path: string, extension: string): string => readFileSync(join(root, `${path}.${extension}`), 'utf8');
   const register = (path: string): void => {
-    const read = (extension: string): string => readFileSync(join(root, `${path}.${extension}`), 'utf8');
-    const config = JSON.parse(read('json'));
+    const config = JSON.parse(read(path, 'json'));
     for (const used of Object.values<string>(config.usingComponents)) register(posix.join(path, '..', used));
     code.addComponentStaticConfig(path, config);
-    code.addCompiledTemplate(path, compile(read('wxml')));
+    code.addCompiledTemplate(
+      path,
+      compile(path, (each) => read(each, 'wxml')),
+    );
     code.componentEnv(path, (constructors: Constructors) => run(path, constructors));
   };
   register(page);
@@ -36,11 +44,12 @@ export const glassEasel: Framework = (root, page, run) => {
   const component = rendered.getComponent();
   const dom = component.getBackendElement();
   rendered.attach(document.body, document.body.appendChild(document.createElement('div')));
-  rendered.get().onLoad?.();
+  rendered.get().onLoad?.(query);
   return {
     dom,
     pageLifetime: (name) => component.triggerPageLifetime(name, []),
     close() {
+      rendered.get().onUnload?.();
       rendered.release();
       dom.remove();
     },

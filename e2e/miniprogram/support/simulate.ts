@@ -31,15 +31,18 @@ function Page({ data, behaviors, ...methods }: Open): void {
   Component({ data, behaviors, methods });
 }
 
-export const miniprogramSimulate: Framework = (root, page, run) => {
+export const miniprogramSimulate: Framework = (root, page, run, query = {}) => {
   const Behavior = (definition: Open): unknown => globals.Behavior(adopt(definition));
   utilities.runJs = (file: string) => run(relative(root, file), { Component, Page, Behavior });
   const component = simulate.render(simulate.load(join(root, page), { rootPath: root }));
   component.attach(document.body);
-  component.instance.onLoad?.();
+  component.instance.onLoad?.(query);
   return {
     dom: component.dom,
     pageLifetime: (name) => component.triggerPageLifeTime(name),
-    close: () => component.detach(),
+    close() {
+      component.instance.onUnload?.();
+      component.detach();
+    },
   };
 };

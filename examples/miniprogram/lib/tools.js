@@ -1,12 +1,11 @@
-const ACCENTS = { teal: '#0b7a75', violet: '#6d3fd1' };
 const NO_ARGUMENTS = { type: 'object', properties: {} };
 
 /**
  * The tools that run on the phone.
- * @param {{ setData(data: object): void }} page
+ * @param {import('agui-wasm/miniprogram').Agent} agent
  * @returns {import('agui-wasm/miniprogram').FrontendTool[]}
  */
-exports.toolsFor = (page) => [
+exports.toolsFor = (agent) => [
   {
     name: 'get_local_time',
     type: 'frontend',
@@ -28,10 +27,11 @@ exports.toolsFor = (page) => [
     name: 'set_accent_color',
     type: 'frontend',
     description: "Changes the page's accent color",
-    parameters: { type: 'object', properties: { color: { enum: Object.keys(ACCENTS) } }, required: ['color'] },
+    parameters: { type: 'object', properties: { color: { enum: ['teal', 'violet'] } }, required: ['color'] },
     followUp: false,
     handler({ color }) {
-      page.setData({ accent: ACCENTS[color] });
+      // No page may be showing this thread. In the state, the color is also stored with it.
+      agent.setAgentState('accent', color);
       return { color };
     },
   },

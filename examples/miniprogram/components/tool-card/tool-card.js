@@ -17,7 +17,11 @@ Component({
     'part.**'(part) {
       if (!part) return;
       const status = part.pending === 'approval' ? '等待你同意' : STATUSES[part.status];
-      this.setData({ status, args: show(part.args), result: show(part.result) });
+      // This also fires for each token of the text beside the call.
+      const changed = Object.entries({ status, args: show(part.args), result: show(part.result) }).filter(
+        ([name, value]) => value !== this.data[name],
+      );
+      if (changed.length) this.setData(Object.assign({}, ...changed.map(([name, value]) => ({ [name]: value }))));
     },
   },
 

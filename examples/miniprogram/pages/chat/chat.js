@@ -1,26 +1,20 @@
-const { AgentBehavior, AGUIPlugin } = require('agui-wasm/miniprogram');
-const { endpoint } = require('../../config');
+const { AgentBehavior } = require('agui-wasm/miniprogram');
+const { copy } = require('../../lib/clipboard');
+const { format } = require('../../lib/format');
 const { timeLoad } = require('../../lib/load-time');
-const { restoreThread, saveThread } = require('../../lib/storage');
-const { toolsFor } = require('../../lib/tools');
+const { lastThread, rememberThread, showThread } = require('../../lib/navigation');
+const { openThread } = require('../../lib/threads');
 
 const FAR_DOWN = 1e7;
 
-/** @type {import('agui-wasm/miniprogram').Endpoint} */
-const chatEndpoint = {
-  url: endpoint,
-  // These are routes of examples/server. Remove them for an agent that has none.
-  connect: ({ threadId }) => ({ url: `${endpoint}/connect`, body: { threadId } }),
-  cancel: ({ threadId, runId }) => ({ url: `${endpoint}/cancel`, body: { threadId, runId } }),
-};
-
 Component({
-  behaviors: [AgentBehavior({ api: { chatEndpoint }, plugins: [new AGUIPlugin({ autoContinue: true })] })],
+  // An empty thread stands in until onLoad names the real one.
+  behaviors: [AgentBehavior(openThread(), { format })],
 
   data: {
     suggestions: ['杭州天气', '设备信息', '换个颜色', '写封邮件', '订票', '做个计划', '排版', '数数', '出错'],
-    accent: '#2f5bd8',
-    editing: null,
+    threadId: '',
+    startsEmpty: false,
     stateOpen: false,
     stateText: '{}',
     scrollTop: FAR_DOWN,
@@ -36,26 +30,21 @@ Component({
     },
   },
 
-  lifetimes: {
-    attached() {
-      // A failure to load also shows in agent.error.
-      timeLoad(this.agent).catch(() => {});
-      this.agent.setTools(toolsFor(this));
-      restoreThread(this.agent);
-      this.agent.subscribe(({ status }) => status !== 'loading' && saveThread(this.agent));
-    },
-  },
-
   methods: {
-    onHide() {
-      saveThread(this.agent);
+    async onLoad({ id } = {}) {
+      const agent = openThread(id ? decodeURIComponent(id) : lastThread());
+      const { threadId } = agent.getState();
+      this.agent.observe(agent);
+      this.setData({ threadId });
+      rememberThread(threadId);
+      // A failure to load shows in agent.error.
+      await timeLoad(agent).catch(() => {});
+      this.setData({ startsEmpty: !agent.getState().messages.length });
     },
-    submit({ detail: { input, attachments } }) {
-      const { editing } = this.data;
-      this.scrolledUp = false;
-      if (!editing) return this.agent.send({ input, attachments });
-      this.cancelEdit();
-      return this.agent.editMessage(editing.id, input);
+    /** In this.data, an answer has blocks in place of its text. */
+    contentOf(id) {
+      const message = this.agent.getState().messages.find((each) => each.id === id);
+      return message ? message.content : '';
     },
     suggest({ currentTarget }) {
       this.agent.send({ input: currentTarget.dataset.input });
@@ -69,12 +58,14 @@ Component({
     retry() {
       this.agent.retry();
     },
-    edit({ detail }) {
-      const { id, content } = this.agent.getState().messages.find((message) => message.id === detail.id);
-      this.setData({ editing: { id, content } });
+    copyMessage({ detail }) {
+      copy(this.contentOf(detail.id));
     },
-    cancelEdit() {
-      this.setData({ editing: null });
+    edit({ detail }) {
+      this.selectComponent('#composer').edit(detail.id, this.contentOf(detail.id));
+    },
+    switchBranch({ detail }) {
+      this.agent.switchBranch(detail.id, detail.index);
     },
     respond({ detail: { toolCallId, approved } }) {
       this.agent.respondToTool(toolCallId, { approved });
@@ -83,9 +74,11 @@ Component({
       const { interruptId, status, payload } = currentTarget.dataset;
       this.agent.send({ resume: [{ interruptId, status, payload }] });
     },
-    reset() {
-      this.cancelEdit();
-      this.agent.resetAgent();
+    startNew() {
+      showThread();
+    },
+    openList() {
+      wx.navigateTo({ url: '/pages/threads/threads' });
     },
     toggleState() {
       this.setData({ stateOpen: !this.data.stateOpen });
