@@ -2,6 +2,7 @@ import { chosen, options } from '../harness/options.js';
 import { figure, kilobytes, printNote, printTable } from '../harness/report.js';
 import { median } from '../harness/timing.js';
 import { hasJsc, turnsUnderJsc } from '../miniprogram/jsc.js';
+import { longAnswers } from '../miniprogram/long-answers.js';
 import { setDataCalls } from '../miniprogram/set-data.js';
 import { namesOf, workload } from '../workloads/index.js';
 import { answer } from '../workloads/pieces.js';
@@ -54,6 +55,7 @@ async function withoutJit(): Promise<void> {
 
 export async function run(): Promise<void> {
   await setData();
+  await longAnswers();
   if (hasJsc()) await withoutJit();
   else printNote(JSC_TITLE, 'Skipped: `jsc` is not on PATH. Debian has it in libjavascriptcoregtk-4.0-bin.');
 }
