@@ -62,14 +62,17 @@ export function describeExample(title, framework) {
       await shows(/半句.*等了很久.*重试/s);
     });
 
-    it('shows an error after time in the background, if the endpoint cannot connect', async () => {
+    it.each([
+      ['time in the background', 'interrupted', /半句.*退到后台.*重试/s],
+      ['a cut at 60 s', 'timeout', /半句.*超过 60 秒.*重试/s],
+    ])('names %s as the error, if the endpoint cannot connect', async (_cause, reason, error) => {
       const { url } = await serve([hold([started, ...text('m', '半句').slice(0, 2)])]);
       const { self, network, say, shows } = openChat();
       self.agent.setOptions({ api: { chatEndpoint: url } });
       await say('你好');
       await shows('半句');
-      network.interrupt();
-      await shows(/半句.*退到后台.*重试/s);
+      network.interrupt(reason);
+      await shows(error);
     });
 
     it('rejoins an answer after time in the background, and after a restart', async () => {
