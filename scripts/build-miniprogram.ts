@@ -20,10 +20,12 @@ async function bundle(entry: string): Promise<string> {
   return outputFiles[0].text;
 }
 
-/** The main entry, with the licence of the one library in it. */
+/** The comment that goes with the one library in the mini-program entries. */
+export const utf8Licence = (): string =>
+  `/*! Includes @protobufjs/utf8:\n${readFileSync('node_modules/@protobufjs/utf8/LICENSE', 'utf8')}*/\n`;
+
 export async function bundleMiniprogram(): Promise<string> {
-  const licence = readFileSync('node_modules/@protobufjs/utf8/LICENSE', 'utf8');
-  return `${await bundle('miniprogram')}/*! Includes @protobufjs/utf8:\n${licence}*/\n`;
+  return (await bundle('miniprogram')) + utf8Licence();
 }
 
 /** Compressing takes most of the build's time, so it is done once for each binary. */

@@ -59,7 +59,8 @@ async function buildApart(entry: string, dist: string, licence = ''): Promise<vo
     entryPoints: [`js/src/${entry}/index.ts`],
     bundle: true,
     format: 'esm',
-    target: 'es2020',
+    // Mini-programs import these too, and Taro transpiles no dependency.
+    target: 'es2017',
     write: false,
   });
   const { text } = outputFiles[0];

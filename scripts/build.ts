@@ -1,5 +1,6 @@
 // Turns js/src and build/agui.wasm into the folders that the package ships.
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { buildBundled } from './build-bundled.js';
 import { buildMiniprogram } from './build-miniprogram.js';
 import { buildTypes } from './build-types.js';
 import { buildWeb } from './build-web.js';
@@ -19,6 +20,7 @@ for (const entry of ['servers', 'storage', 'testing', 'vue2']) {
 const staging = mkdtempSync('build/staging-');
 try {
   await buildWeb(`${staging}/dist`);
+  await buildBundled(`${staging}/dist`);
   buildTypes(`${staging}/dist`);
   // Swapped in whole, so that a running dev server never sees half a build.
   if (existsSync('dist')) renameSync('dist', `${staging}/previous`);

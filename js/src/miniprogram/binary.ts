@@ -1,5 +1,6 @@
 import { messageOf } from '../errors.js';
 import type { WasmImports } from '../platform.js';
+import { PATHS, REMEDY } from './packaged/npm.js';
 
 interface Instance {
   exports: Record<string, unknown>;
@@ -9,8 +10,7 @@ declare const WXWebAssembly: {
   instantiate(path: string, imports: WasmImports): Promise<Instance | { instance: Instance }>;
 };
 
-/** Where "build npm" puts the binary for the main package. */
-let path = '/miniprogram_npm/agui-wasm/agui.wasm.br';
+let paths = PATHS;
 
 /** Says where the binary is, from the project's root. It counts for the next load, so call it in `app.js`. */
 export function configureWasm(source: string): void {
@@ -20,20 +20,24 @@ export function configureWasm(source: string): void {
         'such as "/chat/miniprogram_npm/agui-wasm/agui.wasm.br". WeChat loads no URL and no bytes.',
     );
   }
-  path = source;
+  paths = [source];
 }
 
 export async function instantiateBinary(imports: WasmImports): Promise<Record<string, unknown>> {
   if (typeof WXWebAssembly === 'undefined') {
     throw new Error('There is no WXWebAssembly here. Update WeChat, or choose a newer base library in DevTools.');
   }
-  try {
-    const loaded = await WXWebAssembly.instantiate(path, imports);
-    return ('instance' in loaded ? loaded.instance : loaded).exports;
-  } catch (cause) {
-    throw new Error(
-      `WeChat could not load ${path}: ${messageOf(cause)}. Run "build npm" in DevTools. If the file is elsewhere, ` +
-        "as in a subpackage, give configureWasm its path from the project's root.",
-    );
+  const failures: string[] = [];
+  for (const path of paths) {
+    try {
+      const loaded = await WXWebAssembly.instantiate(path, imports);
+      return ('instance' in loaded ? loaded.instance : loaded).exports;
+    } catch (cause) {
+      failures.push(`${path}: ${messageOf(cause)}`);
+    }
   }
+  throw new Error(
+    `WeChat could not load ${failures.join(', nor ')}. ${REMEDY} If the file is elsewhere, ` +
+      "as in a subpackage, give configureWasm its path from the project's root.",
+  );
 }

@@ -6,8 +6,8 @@ import type { ScopedContext, ShownTool } from '../types/views.js';
 import { watched } from '../views/cell.js';
 import { contextLoan } from '../views/loans.js';
 import { Renderers } from '../views/renderers.js';
+import { useCommitEffect } from './commit-effect.js';
 import { Provided } from './hooks.js';
-import { useCommitEffect } from './use-store.js';
 
 export const renderers = /* @__PURE__ */ new Renderers<ReactNode>(watched);
 

@@ -17,11 +17,11 @@ import type { Elements } from '../views/elements.js';
 import { type Contents, type Group, groupStyle, isGroup, ROW_HEIGHT } from '../views/groups.js';
 import { isSpoken, type Row } from '../views/row.js';
 import { Rows } from '../views/rows.js';
+import { useCommitEffect } from './commit-effect.js';
 import type { PartsProps } from './parts.js';
 import { AgentProvider } from './provider.js';
 import { type Scope, useScope } from './scope.js';
 import { useCell, useIsServerRender } from './use-cell.js';
-import { useCommitEffect } from './use-store.js';
 
 type Draw = (message: Message) => ReactNode;
 

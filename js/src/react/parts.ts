@@ -8,10 +8,10 @@ import type { Watched } from '../views/cell.js';
 import type { Elements } from '../views/elements.js';
 import { callProps, PLAIN_STYLE, type PlainPart, plainPart } from '../views/parts.js';
 import { streamOf } from '../views/row.js';
+import { useCommitEffect } from './commit-effect.js';
 import { Provided } from './hooks.js';
 import { renderers } from './lending.js';
 import { useCell, useIsServerRender } from './use-cell.js';
-import { useCommitEffect } from './use-store.js';
 
 export type PartsProps<Tools extends ToolSet = AnyTools> = {
   message: Message<Tools> | Pick<Message<Tools>, 'parts'>;

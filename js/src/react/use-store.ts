@@ -1,9 +1,7 @@
-import { useEffect, useInsertionEffect, useLayoutEffect, useMemo, useState, useSyncExternalStore } from 'react';
+import { useEffect, useInsertionEffect, useMemo, useState, useSyncExternalStore } from 'react';
+import { useCommitEffect } from './commit-effect.js';
 import { createReader } from './reader.js';
 import type { ReactStore } from './store.js';
-
-// React 18 warns of a layout effect on the server, where no effect runs anyway.
-export const useCommitEffect = typeof window === 'undefined' ? useEffect : useLayoutEffect;
 
 /** For a result of `useStore` that shows a thread which its agent has yet to open, the state of that thread. */
 export const previews = new WeakMap<object, object | undefined>();

@@ -23,7 +23,7 @@ export class Player {
   }
 
   *play(reply: Reply): Playing {
-    for (const piece of [reply].flat() as Piece[]) {
+    for (const piece of ([] as Piece[]).concat(reply)) {
       if (typeof piece === 'string') yield* this.playBuilt({ piece: 'text', chunks: [piece] });
       else if (piece?.piece) yield* this.playBuilt(piece as Built);
       else this.emit(piece as AGUIEvent);

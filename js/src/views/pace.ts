@@ -1,5 +1,4 @@
-/** Text reads as smoothly at 30 updates a second, and most of an update's cost is the browser's frame. */
-const INTERVAL = 33;
+import { INTERVAL } from './interval.js';
 
 // One timer serves every view, so that they render together.
 const waiting = new Set<() => void>();

@@ -12,7 +12,7 @@ import type { AgentChatState, AgentState, StreamState } from '../types/state.js'
 import type { Threads, ThreadsMethods, ThreadsState } from '../types/threads.js';
 import type { AGUIExecutableTool } from '../types/tools.js';
 import { withRawSchema, withRawSchemas } from './schemas.js';
-import { onDispose, type Refs, useHandle } from './use-handle.js';
+import { onDispose, type Pacer, type Refs, useHandle } from './use-handle.js';
 
 export interface UseAgentResult<State = AgentState, Tools extends ToolSet = AnyTools>
   extends Refs<AgentChatState<State, Tools>>,
@@ -33,13 +33,14 @@ export const PROVIDED: InjectionKey<UseAgentResult> = /* @__PURE__ */ Symbol();
 export const providedAgent = (): UseAgentResult => inject(PROVIDED, null) ?? missingAgent();
 
 export const createUseAgent =
-  (engine: Engine): UseAgent =>
+  (engine: Engine, pacer?: Pacer): UseAgent =>
   (source) => {
     if (!source) return providedAgent() as never;
     const agent = useHandle(
       engine,
       (first) => openAgent(engine, first),
       () => withRawSchemas(declaredBy(toValue(source) as AgentOptions)),
+      pacer,
     );
     const result: UseAgentResult = {
       ...agent,
@@ -66,6 +67,6 @@ export const createUseThreads =
   };
 
 export const createUseStream =
-  (engine: Engine) =>
+  (engine: Engine, pacer?: Pacer) =>
   (options: MaybeRefOrGetter<StreamOptions>): UseStreamResult =>
-    useHandle(engine, (first) => openStream(engine, first), options);
+    useHandle(engine, (first) => openStream(engine, first), options, pacer);

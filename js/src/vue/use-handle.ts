@@ -20,6 +20,11 @@ import { peek, trackShown } from './shown.js';
 
 export type Refs<Snapshot> = { readonly [Key in keyof Snapshot]: Readonly<ShallowRef<Snapshot[Key]>> };
 
+/** Gives a handle whose listeners hear of some changes later, where a render for each would cost too much. */
+export type Pacer = <Snapshot extends object, Methods, Options>(
+  handle: Handle<Snapshot, Methods, Options>,
+) => Handle<Snapshot, Methods, Options>;
+
 export function onDispose(cleanUp: () => void): void {
   if (getCurrentScope()) onScopeDispose(cleanUp);
 }
@@ -29,8 +34,9 @@ export function useHandle<Snapshot extends object, Methods extends Configurable<
   engine: Engine,
   open: (options: Options) => Handle<Snapshot, Methods, Options>,
   options: MaybeRefOrGetter<Options>,
+  pacer: Pacer = (handle) => handle,
 ): Refs<Snapshot> & Methods {
-  const handle = openDeclared(open, toValue(options));
+  const handle = pacer(openDeclared(open, toValue(options)));
   // Props change one by one, so a change is only noted. It counts before the next render, read or call.
   const changes = shallowRef(0);
   // Every ref depends on this, or a computed value would keep the old thread for a watcher that runs before ours.

@@ -18,6 +18,15 @@ const HIDE_EVENTS = ['visibilitychange', 'pagehide'];
 let encoder: TextEncoder | undefined;
 let decoder: TextDecoder | undefined;
 
+declare const WXWebAssembly: unknown;
+
+/** Loading and opening a thread both begin here, so this is where a wrong import shows. */
+function random(length: number): Uint8Array {
+  if (typeof WXWebAssembly !== 'undefined')
+    throw new Error('In a mini-program, import agui-wasm/miniprogram, or its /react or /vue.');
+  return crypto.getRandomValues(new Uint8Array(length));
+}
+
 /** The engine of browsers, Node and whatever else has the web's globals. */
 export const engine: Engine = new WebEngine({
   encode(text, room) {
@@ -30,10 +39,10 @@ export const engine: Engine = new WebEngine({
     return decoder.decode(bytes);
   },
   instantiate: instantiateBinary,
-  random: (length) => crypto.getRandomValues(new Uint8Array(length)),
+  random,
   transport: fetchTransport,
   createAborter: () => new AbortController(),
-  uuid: () => uuid(() => crypto.getRandomValues(new Uint8Array(1))[0] & 15),
+  uuid: () => uuid(() => random(1)[0] & 15),
   persistence: async () => (await import('../threads/persistence.js')).Persistence,
   onHide(listener) {
     // `visibilitychange` bubbles up to the window.
