@@ -25,7 +25,7 @@ const swap: Plugin = {
 };
 
 /** Each file by its name, in both module formats. They are ES2017, as Taro transpiles no dependency. */
-export async function bundleForApps(): Promise<{ name: string; esm: string; cjs: string }[]> {
+async function bundleForApps(): Promise<{ name: string; esm: string; cjs: string }[]> {
   const { outputFiles } = await build({
     entryPoints: ENTRIES,
     outdir: 'bundled',
