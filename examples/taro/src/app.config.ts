@@ -1,0 +1,4 @@
+export default defineAppConfig({
+  pages: ['pages/home/index', 'pages/chat/index'],
+  window: { navigationBarTitleText: '智能助手' },
+});

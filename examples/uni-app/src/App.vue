@@ -1,0 +1,7 @@
+<script lang="ts">
+export default {};
+</script>
+
+<style>
+@import "./app.css";
+</style>
