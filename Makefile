@@ -81,7 +81,7 @@ $(E2E): e2e-%: $(PACKAGE)
 	$(BIN)/vitest run --config e2e/$*/vitest.config.ts
 
 e2e-bundlers: e2e/bundlers/$(INSTALLED) chromium
-e2e-miniprogram: e2e/miniprogram/$(INSTALLED)
+e2e-miniprogram: e2e/miniprogram/$(INSTALLED) examples/taro/$(INSTALLED) examples/uni-app/$(INSTALLED) chromium
 e2e-recipes: e2e/recipes/$(INSTALLED)
 e2e-servers: e2e/servers/$(INSTALLED) e2e/servers/real/strands/$(INSTALLED)
 

@@ -6,5 +6,6 @@ export default {
     dir: fileURLToPath(new URL('.', import.meta.url)),
     globalSetup: fileURLToPath(new URL('support/setup.ts', import.meta.url)),
     testTimeout: 60_000,
+    expect: { poll: { timeout: 30_000 } },
   },
 };

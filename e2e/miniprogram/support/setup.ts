@@ -12,15 +12,19 @@ const require = createRequire(import.meta.url);
 const npm = (cwd: string, ...args: string[]): string =>
   execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'], { cwd, encoding: 'utf8' });
 
-async function buildProject(work: string): Promise<string> {
-  const project = join(work, 'project');
+function pack(work: string): string {
   const [{ filename }] = JSON.parse(npm('.', 'pack', '--json', '--pack-destination', work));
+  return join(work, filename);
+}
+
+async function buildProject(work: string, tarball: string): Promise<string> {
+  const project = join(work, 'project');
   cpSync('examples/miniprogram', project, {
     recursive: true,
     filter: (path) => !/node_modules|miniprogram_npm/.test(path),
   });
   cpSync('e2e/miniprogram/twins', join(project, 'twins'), { recursive: true });
-  npm(project, 'pkg', 'set', `dependencies.agui-wasm=file:${join(work, filename)}`);
+  npm(project, 'pkg', 'set', `dependencies.agui-wasm=file:${tarball}`);
   npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund');
   npm(project, 'run', 'postinstall');
   const { warnList } = await require('miniprogram-ci').packNpmManually({
@@ -41,7 +45,9 @@ function startServer(work: string): ChildProcess {
 
 export default async function setup({ provide }: { provide(key: string, value: string): void }): Promise<() => void> {
   const work = mkdtempSync(join(tmpdir(), 'agui-miniprogram-'));
-  provide('project', await buildProject(work));
+  const tarball = pack(work);
+  provide('tarball', tarball);
+  provide('project', await buildProject(work, tarball));
   const server = startServer(work);
   const [endpoint] = await once(createInterface(server.stdout as NodeJS.ReadableStream), 'line');
   provide('endpoint', endpoint);
