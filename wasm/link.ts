@@ -16,13 +16,32 @@ import "errors"
 func Errorf(format string, _ ...interface{}) error { return errors.New(format) }
 `;
 
+// The post-link step relies on layouts that are private to this release. Any other Go downloads it.
+// Each setting has a value, as Go would take an empty one from the user's own configuration.
+const SETTINGS = {
+  GOTOOLCHAIN: 'go1.26.8',
+  GOOS: 'wasip1',
+  GOARCH: 'wasm',
+  GOWASM: 'satconv,signext',
+  GOEXPERIMENT: 'nogreenteagc',
+  GOFIPS140: 'off',
+  GOFLAGS: '-mod=readonly',
+  GOWORK: 'off',
+  CGO_ENABLED: '0',
+};
+
 function go(...args: string[]): string {
-  const env = { ...process.env, GOOS: 'wasip1', GOARCH: 'wasm', GOWASM: '', GOWORK: 'off' };
+  const env = { ...process.env, ...SETTINGS };
   return execFileSync('go', args, { env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] }).trim();
 }
 
-/** The post-link step relies on layouts that are private to Go, and so only where it has been tested. */
-export const isTestedGo = (): boolean => /^go1\.26(\.|$)/.test(go('env', 'GOVERSION'));
+/** Returns the sources of jsonparser with another `fmt`, which one of them at least has to import. */
+export function swapFmt(sources: readonly string[]): string[] {
+  const swapped = sources.map((source) => source.replace('\t"fmt"', `\t"${JSONPARSER}/fmt"`));
+  if (swapped.join() === sources.join() || swapped.some((source) => source.includes('"fmt"')))
+    throw new Error('jsonparser no longer imports fmt as wasm/link.ts expects.');
+  return swapped;
+}
 
 /**
  * jsonparser imports fmt for functions that the core never calls, and importing it links the start-up
@@ -35,12 +54,9 @@ function withoutFmt(folder: string): string {
   rmSync(copy, { recursive: true, force: true });
   mkdirSync(join(copy, 'fmt'), { recursive: true });
   writeFileSync(join(copy, 'fmt/fmt.go'), NO_FMT);
-  for (const file of [...files, 'go.mod']) {
-    writeFileSync(
-      join(copy, file),
-      readFileSync(join(source, file), 'utf8').replace('\t"fmt"', `\t"${JSONPARSER}/fmt"`),
-    );
-  }
+  const names = [...files, 'go.mod'];
+  const sources = swapFmt(names.map((name) => readFileSync(join(source, name), 'utf8')));
+  for (const [index, name] of names.entries()) writeFileSync(join(copy, name), sources[index]);
   const modfile = join(folder, 'wasm.mod');
   writeFileSync(modfile, `${readFileSync('go.mod', 'utf8')}\nreplace ${JSONPARSER} => ./${folder}/jsonparser\n`);
   writeFileSync(join(folder, 'wasm.sum'), readFileSync('go.sum'));

@@ -10,17 +10,15 @@ import { thinSymbols } from './symbols.js';
 const MEMORY_SIZE = 16 * 1024 * 1024;
 
 export interface PostlinkOptions {
-  /** Rewrite Go's jumps and thin its function table. */
-  tune: boolean;
   /** Keep line numbers, and the section that names WebAssembly functions. */
   debug: boolean;
 }
 
-export function postlink(linked: Uint8Array, { tune, debug }: PostlinkOptions): Uint8Array {
+export function postlink(linked: Uint8Array, { debug }: PostlinkOptions): Uint8Array {
   binaryen.setDebugInfo(debug);
   const { BulkMemory, BulkMemoryOpt, SignExt, NontrappingFPToInt, MVP } = binaryen.Features;
   const module = binaryen.readBinary(
-    rewriteSections(linked, MEMORY_SIZE, tune ? { data: debug ? undefined : thinSymbols, code: directJumps } : {}),
+    rewriteSections(linked, MEMORY_SIZE, { data: debug ? undefined : thinSymbols, code: directJumps }),
   );
   module.setFeatures(BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt);
   module.runPasses(['llvm-memory-copy-fill-lowering', 'signext-lowering', 'llvm-nontrapping-fptoint-lowering']);

@@ -11,20 +11,24 @@ const moduleData = { buckets: 19, minPC: 20, maxPC: 21, funcData: 40 };
 
 // Byte offsets in runtime._func.
 const record = {
+  name: 4,
   frameSizes: 16,
   files: 20,
   lines: 24,
   pcDataCount: 28,
   unit: 32,
   startLine: 36,
+  funcID: 40,
   funcDataCount: 43,
   size: 44,
 };
 
-// From internal/abi: UnsafePoint (WebAssembly has no preemption), InlTreeIndex and ArgLiveIndex.
-const UNUSED_PC_DATA = [0, 2, 3];
-// InlTree, ArgInfo and ArgLiveInfo.
-const UNUSED_FUNC_DATA = [3, 5, 6];
+// From internal/abi. The PC data are UnsafePoint (WebAssembly has no preemption), ArgLiveIndex and InlTreeIndex,
+// and the function data ArgInfo, ArgLiveInfo and InlTree.
+const UNUSED = { pcData: [0, 3, 2], funcData: [5, 6, 3] };
+// `recover` passes over a wrapper, but not over what has been inlined into one.
+const UNUSED_IN_WRAPPER = { pcData: [0, 3], funcData: [5, 6] };
+const WRAPPER = 23;
 const NO_FUNC_DATA = 0xffffffff;
 
 const BUCKET_SPAN = 4096;
@@ -46,8 +50,15 @@ export function thinSymbols(data: Buffer, address: number): void {
 
   const tables = new PCTables(data.subarray(pcTables, records));
   const funcDataInUse = new Map<number, boolean>();
+  const names = data.subarray(start + word(start, header.names), start + word(start, header.units));
+  const allNames = Buffer.from(names);
+  names.fill(0);
   for (let i = 0; i < word(start, header.functions); i++) {
-    thinRecord(data.subarray(records + data.readUInt32LE(records + 8 * i + 4)), tables, funcDataInUse);
+    const bytes = data.subarray(records + data.readUInt32LE(records + 8 * i + 4));
+    thinRecord(bytes, tables, funcDataInUse);
+    // The other names are those of inlined functions.
+    const name = bytes.readUInt32LE(record.name);
+    allNames.copy(names, name, name, allNames.indexOf(0, name));
   }
   data.fill(0, start + word(start, header.units), records);
   tables.kept().copy(data, pcTables);
@@ -67,18 +78,19 @@ export function thinSymbols(data: Buffer, address: number): void {
 }
 
 function thinRecord(bytes: Buffer, tables: PCTables, funcDataInUse: Map<number, boolean>): void {
+  const unused = bytes[record.funcID] === WRAPPER ? UNUSED_IN_WRAPPER : UNUSED;
   const keepTable = (at: number, keep: boolean): void => {
     bytes.writeUInt32LE(keep ? tables.keep(bytes.readUInt32LE(at)) : 0, at);
   };
   keepTable(record.frameSizes, true);
   for (const field of [record.files, record.lines, record.unit, record.startLine]) bytes.writeUInt32LE(0, field);
   const pcDataCount = bytes.readUInt32LE(record.pcDataCount);
-  for (let kind = 0; kind < pcDataCount; kind++) keepTable(record.size + 4 * kind, !UNUSED_PC_DATA.includes(kind));
+  for (let kind = 0; kind < pcDataCount; kind++) keepTable(record.size + 4 * kind, !unused.pcData.includes(kind));
   for (let kind = 0; kind < bytes[record.funcDataCount]; kind++) {
     const at = record.size + 4 * (pcDataCount + kind);
     const offset = bytes.readUInt32LE(at);
     if (offset === NO_FUNC_DATA) continue;
-    const used = !UNUSED_FUNC_DATA.includes(kind);
+    const used = !unused.funcData.includes(kind);
     funcDataInUse.set(offset, used || funcDataInUse.get(offset) === true);
     if (!used) bytes.writeUInt32LE(NO_FUNC_DATA, at);
   }
