@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/agui-wasm/agui-wasm/core/change"
@@ -224,7 +223,7 @@ func (h *History) startText(p *Part, escaped []byte) {
 func (h *History) showPart(p *Part, key string, value *jsonv.Value) {
 	if p.Held() {
 		h.show(p.Item.Step, value, change.Key("parts"), change.Index(p.index), change.Key(key))
-		h.pendingStale = h.pendingStale || len(h.pending) > 0
+		p.changed, h.pending.stale = true, h.pending.stale || p.Fields.Get("pending") != nil
 	}
 }
 
@@ -237,18 +236,10 @@ func (h *History) Set(p *Part, key string, value *jsonv.Value) {
 	if key == "pending" && before == nil && p.Held() {
 		h.addPending(p)
 	}
+	h.pending.settled = h.pending.settled || key == "pending" && value == nil
 	h.showPart(p, key, value)
 	h.Size += value.Size() - before.Size()
 	p.Fields = With(p.Fields, key, value)
-}
-
-// addPending keeps the list in the order of the path, which is all that a reopened thread can know.
-func (h *History) addPending(p *Part) {
-	at := len(h.Pending())
-	for at > 0 && cmp.Or(h.pending[at-1].Step().index-p.Step().index, h.pending[at-1].index-p.index) > 0 {
-		at--
-	}
-	h.pending = slices.Insert(h.pending, at, p)
 }
 
 // SetStatus changes a part's status.

@@ -41,9 +41,7 @@ type History struct {
 	standIns map[string]bool  // the ids of those in the last request
 	added    map[string]bool  // the ids that the app added to the last request alone
 
-	pending      []*Part
-	pendingStale bool
-	pendingShown []byte
+	pending pendingCalls
 }
 
 // New returns an empty history.
@@ -139,7 +137,7 @@ func (h *History) index(list []*Step) {
 	}
 	h.messages, h.items, h.calls = make(map[string]*Step, len(list)), make(map[string]*Item, len(list)), map[string]*Part{}
 	h.Path, h.rows, h.Size, h.question, h.suffixes = list, make([]*Step, 0, len(list)+2), 0, nil, nil
-	h.pendingStale, h.pending = h.pendingStale || len(h.pending) > 0, nil
+	h.pending.calls, h.pending.stale = nil, len(h.pending.shown) > 0
 	for i, s := range list {
 		s.index = i
 		h.register(s)
@@ -211,7 +209,7 @@ func (h *History) registerPart(p *Part) {
 		p.previous, h.calls[p.ID] = h.calls[p.ID], p
 		h.Size += len(p.Text) // the arguments are held parsed as well
 		if p.Pending() != "" {
-			h.pending, h.pendingStale = append(h.pending, p), true
+			h.pending.calls, h.pending.stale = append(h.pending.calls, p), true
 		}
 	}
 	h.Size += overhead + len(p.Text) + p.Fields.Size()
@@ -233,16 +231,4 @@ func (p *Part) unusedID() string {
 		}
 	}
 	return id
-}
-
-// Pending returns the calls that wait for a person or for the app.
-func (h *History) Pending() []*Part {
-	kept := h.pending[:0]
-	for _, p := range h.pending {
-		if p.Pending() != "" {
-			kept = append(kept, p)
-		}
-	}
-	h.pending = kept
-	return kept
 }

@@ -155,6 +155,7 @@ type Part struct {
 	Dispatch
 
 	index    int
+	changed  bool   // since pendingToolCalls last showed it
 	standIn  string // what requests have said in place of its answer
 	previous *Part  // the call before it with the same id
 	twin     *Part

@@ -40,6 +40,9 @@ func (h *History) showFact(s *Step, key string, value *jsonv.Value) {
 func (h *History) touch(s *Step) {
 	if h.rebuilding && s != nil && s.row != detached && s.before == nil {
 		s.before = s.write(new(jsonv.Writer)).Bytes
+		for _, p := range s.Parts {
+			p.changed = true
+		}
 	}
 }
 
@@ -136,29 +139,6 @@ func (s *Step) WriteMessages(w *jsonv.Writer) {
 		call.Answer.Step.write(w)
 	}
 	w.Close(']')
-}
-
-// WritePending writes the list of pending calls.
-func (h *History) WritePending(w *jsonv.Writer) *jsonv.Writer {
-	w.Open('[')
-	for _, p := range h.Pending() {
-		p.write(w)
-	}
-	return w.Close(']')
-}
-
-// PublishPending brings pendingToolCalls up to date. It is called once for each reply.
-func (h *History) PublishPending() {
-	if !h.pendingStale {
-		return
-	}
-	h.pendingStale = false
-	before := jsonv.NewArray()
-	if h.pendingShown != nil {
-		before = jsonv.Raw(jsonv.Array, h.pendingShown)
-	}
-	h.pendingShown = h.WritePending(new(jsonv.Writer)).Bytes
-	h.log.Diff(change.Path{change.Key("pendingToolCalls")}, before, jsonv.Raw(jsonv.Array, h.pendingShown))
 }
 
 func (s *Step) write(w *jsonv.Writer) *jsonv.Writer {

@@ -20,8 +20,8 @@ func Equal(a, b *Value) bool {
 	case Number:
 		return a.Float(0) == b.Float(0) && (!isLargeInteger(a.text) || !isLargeInteger(b.text))
 	case Array, Object:
-		for i, member := range a.members {
-			other := b.members[i].Value
+		for i, member := range a.Members() {
+			other := b.At(i)
 			if a.kind == Object {
 				other = b.Get(member.Key)
 			}
@@ -47,7 +47,9 @@ func (v *Value) Size() int {
 	}
 	size := 1 // a member pays for the comma or bracket after it
 	for _, member := range v.members {
-		size += v.Overhead(member.Key) + member.Value.Size()
+		if member.Value != nil {
+			size += v.Overhead(member.Key) + member.Value.Size()
+		}
 	}
 	return size
 }

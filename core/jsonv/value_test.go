@@ -2,12 +2,15 @@ package jsonv_test
 
 import (
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
 	"github.com/agui-wasm/agui-wasm/core/jsonv"
 	"github.com/agui-wasm/agui-wasm/internal/fixture"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestEqual(t *testing.T) {
@@ -56,12 +59,58 @@ func TestEditsToAnObjectLargeEnoughForAnIndex(t *testing.T) {
 	}
 	assert.Equal(t, "3", object.Take("3").Str())
 	assert.Equal(t, "39", object.GetStr("39"))
-	object.Insert(0, jsonv.Member{Key: "first", Value: jsonv.True()})
+	object.Set("first", jsonv.True())
 	object.SetStr("20", "").SetStr("21", "changed")
 	delete(want, "3")
 	delete(want, "20")
 	want["first"], want["21"] = true, "changed"
 	assert.Equal(t, want, plain(object))
+}
+
+func TestRandomEditsToAWideArray(t *testing.T) {
+	random, array, want := rand.New(rand.NewPCG(1, 2)), jsonv.NewArray(), []int{}
+	for n := range 20_000 {
+		at, growing := random.IntN(len(want)+1), n/500%2 == 0
+		switch choice := random.IntN(100); {
+		case choice == 0:
+			for i, member := range array.Members() {
+				require.Equal(t, want[i], member.Value.Int(-1))
+			}
+		case choice < 10:
+			array.Push(jsonv.NewInt(n))
+			want = append(want, n)
+		case at == len(want) || choice < 30 || growing && choice < 60:
+			array.Insert(at, jsonv.NewInt(n))
+			want = slices.Insert(want, at, n)
+		case choice < 90:
+			array.Remove(at)
+			want = slices.Delete(want, at, at+1)
+		default:
+			require.Equal(t, want[at], array.At(at).Int(-1))
+			array.Replace(at, jsonv.NewInt(n))
+			want[at] = n
+		}
+		require.Equal(t, len(want), array.Len())
+	}
+}
+
+func TestRandomEditsToAWideObject(t *testing.T) {
+	random, object, want := rand.New(rand.NewPCG(1, 2)), jsonv.NewObject(), map[string]any{}
+	for n := range 20_000 {
+		key, growing := strconv.Itoa(random.IntN(80)), n/500%2 == 0
+		switch choice := random.IntN(100); {
+		case choice == 0:
+			require.Equal(t, max(object.Size(), len("{}")), len(object.Encode()))
+			require.Equal(t, want, plain(object))
+		case choice < 10 || growing && choice < 70:
+			object.SetStr(key, "is "+key)
+			want[key] = "is " + key
+		default:
+			require.Equal(t, want[key] != nil, object.Take(key) != nil)
+			delete(want, key)
+		}
+		require.Equal(t, len(want), object.Len())
+	}
 }
 
 func TestEditsToACloneOrAStringLeaveTheSourceAlone(t *testing.T) {

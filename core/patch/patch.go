@@ -100,10 +100,12 @@ func (d *Document) transact(log *change.Log, path change.Path, work func(*transa
 	log.Rollback(mark)
 	for i := len(t.undo) - 1; i >= 0; i-- {
 		switch step := t.undo[i]; {
+		case step.container.Kind() == jsonv.Object:
+			step.container.Set(step.key, step.value)
 		case step.inserted:
 			step.container.Remove(step.index)
 		case step.removed:
-			step.container.Insert(step.index, jsonv.Member{Key: step.key, Value: step.value})
+			step.container.Insert(step.index, step.value)
 		default:
 			step.container.Replace(step.index, step.value)
 		}
@@ -187,23 +189,20 @@ func (t *transaction) find(keys []string) (place, *fault.Error) {
 	at := place{value: t.Root}
 	for _, key := range keys {
 		at = place{container: at.value, depth: at.depth + 1}
-		switch size := at.container.Len(); at.container.Kind() {
+		switch at.container.Kind() {
 		case jsonv.Object:
-			at.key = key
-			if at.index = at.container.Find(key); at.index < 0 {
-				at.index = size
-			}
+			at.key, at.value = key, at.container.Get(key)
 			t.path = append(t.path, change.Key(key))
 		case jsonv.Array:
+			size := at.container.Len()
 			if at.index = parseIndex(key, size); at.index < 0 {
 				return at, fault.Invalid("the array has no index " + key)
+			} else if at.index < size {
+				at.value = at.container.At(at.index)
 			}
 			t.path = append(t.path, change.Index(at.index))
 		default:
 			return at, missing()
-		}
-		if at.index < at.container.Len() {
-			at.value = at.container.At(at.index)
 		}
 	}
 	return at, nil
@@ -238,8 +237,10 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	case at.container == nil:
 		t.Root = value
 		return nil
+	case !inArray:
+		at.container.Set(at.key, value)
 	case insert:
-		at.container.Insert(at.index, jsonv.Member{Key: at.key, Value: value})
+		at.container.Insert(at.index, value)
 	default:
 		at.container.Replace(at.index, value)
 	}
@@ -253,11 +254,12 @@ func (t *transaction) remove(at place) *fault.Error {
 		return t.put(at, jsonv.Raw(jsonv.Null, []byte("null")), false)
 	case jsonv.Array:
 		t.log.Splice(t.path, 1)
+		at.container.Remove(at.index)
 	default:
 		t.log.Set(t.path, nil)
+		at.container.Set(at.key, nil)
 	}
 	t.Size -= at.value.Size() + at.container.Overhead(at.key)
-	at.container.Remove(at.index)
 	t.undo = append(t.undo, undoStep{place: at, removed: true})
 	return nil
 }

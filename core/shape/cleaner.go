@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/agui-wasm/agui-wasm/core/fault"
@@ -125,24 +126,28 @@ func (c *Cleaner) union(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
 }
 
 func (c *Cleaner) record(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
-	for i := 0; i < v.Len(); i++ {
-		name := v.Members()[i].Key
+	members, intact := v.Members(), true
+	for i := range members {
+		name, value := members[i].Key, members[i].Value
 		field := s.Field(name)
 		if field == nil && c.Respell {
-			field = c.respell(v, i, s)
+			field = c.respell(v, name, s)
 		}
 		keep, err := s.Open, (*fault.Error)(nil)
 		if field != nil {
-			keep, err = c.field(v, i, field)
+			name = field.Name
+			keep, err = c.field(v, value, field)
 		} else if !keep {
 			keep, err = c.KeepUnknown, c.report(UnknownField, c.describe(name, "is not part of AG-UI 1.0"))
 		}
 		if err != nil || !keep && field != nil && field.Need&Required == Required {
 			return false, err
 		}
+		if !keep && intact { // a removal moves the others
+			members, intact = slices.Clone(members), false
+		}
 		if !keep {
-			v.Remove(i)
-			i--
+			v.Take(name)
 		}
 	}
 	for _, fields := range [...][]Field{s.Fields, s.Shared} {
@@ -162,8 +167,7 @@ func (c *Cleaner) record(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
 	return true, nil
 }
 
-func (c *Cleaner) field(record *jsonv.Value, i int, field *Field) (bool, *fault.Error) {
-	value := record.At(i)
+func (c *Cleaner) field(record, value *jsonv.Value, field *Field) (bool, *fault.Error) {
 	nullIsData := field.Shape == &Any && field.Need&Expected != 0
 	if value.Kind() == jsonv.Null && field.Need&Required != Required && !nullIsData {
 		if field.Need&Nullable != 0 {
@@ -176,7 +180,7 @@ func (c *Cleaner) field(record *jsonv.Value, i int, field *Field) (bool, *fault.
 	case err == nil || c.Forbidden:
 		return keep, err
 	case field.Shape.Stringify:
-		record.Replace(i, value.Stringify())
+		record.Set(field.Name, value.Stringify())
 		return true, c.report(BadValue, err.Message)
 	case field.Need&Vital != 0:
 		return false, err

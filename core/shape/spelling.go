@@ -35,15 +35,13 @@ func Spelled(object *jsonv.Value, name string) *jsonv.Value {
 	return nil
 }
 
-// respell gives member i of a record the name of the absent field that it is another spelling of, which it returns.
-func (c *Cleaner) respell(record *jsonv.Value, i int, s *Shape) *Field {
-	member := record.Members()[i]
+// respell gives a member of a record the name of the absent field that it is another spelling of, which it returns.
+func (c *Cleaner) respell(record *jsonv.Value, key string, s *Shape) *Field {
 	for _, fields := range [...][]Field{s.Fields, s.Shared} {
 		for j := range fields {
-			if field := &fields[j]; (SameName(field.Name, member.Key) || field.Alias != "" && SameName(field.Alias, member.Key)) && record.Get(field.Name) == nil {
-				record.Remove(i)
-				record.Insert(i, jsonv.Member{Key: field.Name, Value: member.Value})
-				_ = c.Report(UnknownField, "the field "+member.Key+" is read as "+field.Name)
+			if field := &fields[j]; (SameName(field.Name, key) || field.Alias != "" && SameName(field.Alias, key)) && record.Get(field.Name) == nil {
+				record.Rename(key, field.Name)
+				_ = c.Report(UnknownField, "the field "+key+" is read as "+field.Name)
 				return field
 			}
 		}

@@ -93,7 +93,7 @@ func userContent(input, attachments *jsonv.Value) *jsonv.Value {
 		return input
 	}
 	if input != nil {
-		attachments.Insert(0, jsonv.Member{Value: jsonv.NewObject().SetStr("type", history.Text).Set("text", input)})
+		attachments.Insert(0, jsonv.NewObject().SetStr("type", history.Text).Set("text", input))
 	}
 	return attachments
 }

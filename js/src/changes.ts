@@ -11,47 +11,67 @@ const SPLICE = 2;
 const DELETE = 3;
 const COPY = 5;
 
+/** The containers that have been copied since the state was last read, and so may be changed in place. */
+export type Unread = Set<unknown>;
+
 /**
- * Returns the state after the changes in `list`, copying only the containers on their paths.
+ * Returns the state after the changes in `list`, copying only those containers on their paths that are not `unread`.
  * A change is `[operation, shared, ...steps, operand]`, as core/change writes it. Other entries are skipped.
  */
-export function applyChanges(state: State, list: readonly unknown[]): State {
-  // The copies on the last change's path, which the next may write to as far as it shares that path.
-  let copies: Container[] | undefined;
+export function applyChanges(state: State, list: readonly unknown[], unread: Unread): State {
+  // The containers on the last change's path, of which the next shares the start.
+  let along: Container[] | undefined;
   for (const change of list) {
     if (!Array.isArray(change)) continue;
-    copies ??= [copyOf(state) as unknown as Container];
+    along ??= [copyOf(state) as unknown as Container];
     const last = change.length - 2;
     let depth: number = change[1];
-    let container = copies[depth];
+    let container = along[depth];
     for (let i = 2; i < last; i++) {
-      const child = container[change[i]];
-      container = copies[++depth] = put(
-        container,
-        change[i],
-        Array.isArray(child) ? child.slice() : { ...(child as object) },
-      );
+      let child = container[change[i]] as Container;
+      if (!unread.has(child)) {
+        child = put(container, change[i], Array.isArray(child) ? child.slice() : { ...child });
+        unread.add(child);
+      }
+      container = along[++depth] = child;
     }
-    if (change[0] === COPY) put(container, change[last], valueAt(copies[0], change[last + 1]));
+    if (change[0] === COPY) share(put(container, change[last], valueAt(along[0], change[last + 1])), unread);
     else apply(change[0], container, change[last], change[last + 1]);
   }
-  return copies ? (copies[0] as unknown as State) : state;
+  return along ? (along[0] as unknown as State) : state;
 }
+
+/** What is in two places must not change in either. */
+function share(value: unknown, unread: Unread): void {
+  if (unread.delete(value)) for (const child of Object.values(value as object)) share(child, unread);
+}
+
+/** Gives the state with more text. `inPlace` is set if nobody has read what it returned last. */
+export type Repeat = (state: State, text: string, inPlace: boolean) => State;
 
 /**
  * Returns the function that repeats the appends that end `list`, with other text. They go to one
  * part, and for text to its message's content. Most tokens come this way, so it is spelled out.
  */
-export function repeater(state: State, list: readonly unknown[]): (state: State, text: string) => State {
+export function repeater(state: State, list: readonly unknown[]): Repeat {
   const [, , , messageIndex, , partIndex] = list.filter((entry) => (entry as number[])[1] === 0).pop() as number[];
   // Engines copy the same object again and again far faster than a copy of a copy.
   const firstMessage = state.messages[messageIndex];
   const firstPart = firstMessage.parts[partIndex];
+  let message = firstMessage;
+  let part = firstPart;
   let { content } = firstMessage;
   let whole = firstPart.type === 'text' ? firstPart.text : (firstPart as ReasoningPart).reason;
-  return (current, text) => {
-    const message = { ...firstMessage };
-    const part = { ...firstPart };
+  return (current, text, inPlace) => {
+    const next = copyOf(current);
+    if (!inPlace) {
+      message = { ...firstMessage };
+      part = { ...firstPart };
+      message.parts = firstMessage.parts.slice();
+      message.parts[partIndex] = part;
+      next.messages = current.messages.slice();
+      next.messages[messageIndex] = message;
+    }
     whole += text;
     if (part.type === 'text') {
       part.text = whole;
@@ -60,11 +80,6 @@ export function repeater(state: State, list: readonly unknown[]): (state: State,
     } else {
       (part as ReasoningPart).reason = whole;
     }
-    const next = copyOf(current);
-    message.parts = firstMessage.parts.slice();
-    message.parts[partIndex] = part;
-    next.messages = current.messages.slice();
-    next.messages[messageIndex] = message;
     return next;
   };
 }
@@ -113,12 +128,10 @@ function put(container: Container, key: Key, value: unknown): Container {
   return value as Container;
 }
 
-// Array's own splice takes its items as arguments, which limits their number.
-function splice(array: unknown[], at: number, operand: unknown[]): void {
-  const rest = array.slice(at + (operand[0] as number));
-  array.length = at;
-  for (let i = 1; i < operand.length; i++) array.push(operand[i]);
-  for (const item of rest) array.push(item);
+function splice(array: unknown[], at: number, [count, ...items]: unknown[]): void {
+  // The items go as arguments, of which engines take only so many.
+  for (let done = 0; !done || done < items.length; done += 10_000)
+    array.splice(at + done, done ? 0 : (count as number), ...items.slice(done, done + 10_000));
 }
 
 function valueAt(root: Container, path: Key[]): unknown {

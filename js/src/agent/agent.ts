@@ -177,7 +177,7 @@ function openUntyped(engine: Engine, options: Options, background?: typeof Persi
     removeTool: (name) => setRuntimeTools(without(name)),
     setAgentState(path: string | readonly (string | number)[], value: unknown) {
       const typed = engine.platform.isTyping?.();
-      const write = (): object => writeOf(outlet.state.agentState, path, value);
+      const write = (): object => writeOf(outlet.peek.agentState, path, value);
       const redo = typeof value === 'function' ? write : undefined;
       urgently(() => session.write({ do: 'setAgentState', ...write(), typed, redo }));
     },

@@ -2,6 +2,7 @@ import type { Persistence } from '../threads/persistence.js';
 import type { Agent, Store } from '../types/agent.js';
 import type { Message } from '../types/messages.js';
 import type { AgentHandle } from './agent.js';
+import type { Subscriber } from './outlet.js';
 import type { Session } from './session.js';
 import type { Settings } from './settings.js';
 
@@ -19,7 +20,7 @@ export interface Handle<Snapshot, Methods, Options> {
   readonly methods: Methods;
   getState(): Snapshot;
   /** Listeners run after each change and before any promise of `send` resolves. */
-  subscribe(listener: (state: Snapshot) => void): () => void;
+  subscribe(listener: Subscriber<Snapshot>): () => void;
   /** Replaces all options, where `methods.setOptions` merges. Cheap enough for each render. */
   replaceOptions(options: Options): void;
   /** What `replaceOptions` would show at once, if it would open another thread. It changes nothing. */

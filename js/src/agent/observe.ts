@@ -1,6 +1,7 @@
 import type { AgentMethods } from '../types/agent.js';
 import type { AgentHandle } from './agent.js';
 import { type Handle, internalsOf, type Loan, register, type View } from './handle.js';
+import { peeking, type Subscriber } from './outlet.js';
 import type { State } from './preview.js';
 
 type Methods = AgentMethods<unknown>;
@@ -14,16 +15,16 @@ export interface Observed {
 /** A handle on an agent that lives on without it. `replaceOptions` moves it, with its loans and listeners, to another. */
 export function observe({ observes: first }: Observed): Handle<State, Methods, Observed> {
   const view: View = {};
-  const subscribers = new Set<(state: State) => void>();
+  const subscribers = new Set<Subscriber>();
   const loans = new Map<object, Loan>();
   /** The agent is given `own`, so that two views can have one listener and each remove only theirs. */
   let listeners: { name: Parameters<Methods['on']>[0]; listener: Listener; own: Listener }[] = [];
   let target = internalsOf({ send: first });
   let stops: (() => void)[] = [];
   const agent = (): AgentHandle<unknown> => target.handle;
-  const tell = (state: State): void => {
-    for (const subscriber of subscribers) subscriber(state);
-  };
+  const tell = peeking((state: State): void => {
+    for (const subscriber of subscribers) subscriber(subscriber.peeks ? state : agent().getState());
+  });
 
   const lend = (): void => {
     for (const loan of loans.values()) loan(target.inner());

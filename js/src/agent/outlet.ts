@@ -1,8 +1,8 @@
-import { applyChanges, repeater } from '../changes.js';
+import { applyChanges, type Repeat, repeater, type Unread } from '../changes.js';
 import { REPEAT, type Reply } from '../engine/instance.js';
 import { report } from '../errors.js';
 import type { Status } from '../types/state.js';
-import type { Command, Effect, RequestEffect, SaveEffect } from './commands.js';
+import { type Command, type Effect, opensThread, type RequestEffect, type SaveEffect } from './commands.js';
 import { Files } from './files.js';
 import { emptyState, type State } from './preview.js';
 import { Tree } from './tree.js';
@@ -18,6 +18,12 @@ export interface EffectRunner {
   cancelAll(closed?: boolean): void;
 }
 
+/** One that `peeks` keeps nothing that is inside the state it is given, so the next reply need not copy that. */
+export type Subscriber<Snapshot = State> = ((state: Snapshot) => void) & { peeks?: true };
+
+export const peeking = <Snapshot>(subscriber: Subscriber<Snapshot>): Subscriber<Snapshot> =>
+  Object.assign(subscriber, { peeks: true as const });
+
 export const STATE_CHANGE: Effect = { do: 'emit', id: 0, name: 'stateChange' };
 
 const isStateChange = (effect: Effect): boolean => effect.do === 'emit' && effect.name === 'stateChange';
@@ -28,7 +34,8 @@ const outlastsStop = (effect: Effect): boolean =>
 
 /** Where the core's replies come out: the snapshot, and in turn its subscribers, the effects and the promises. */
 export class Outlet {
-  state: State = emptyState();
+  /** The state for a look that keeps nothing of what is inside it, as that may yet change in place. */
+  peek: State = emptyState();
   readonly tree = new Tree();
   readonly files = new Files();
   /** Hears of each reply, before the app does. */
@@ -39,19 +46,38 @@ export class Outlet {
 
   private readonly runner: EffectRunner;
   /** Replaced, never changed, so that a subscriber may come or go while they are being called. */
-  private subscribers: readonly ((state: State) => void)[] = [];
+  private subscribers: readonly (() => void)[] = [];
   private notified?: State;
   private lastList: unknown[] = [];
-  private repeat?: (state: State, text: string) => State;
+  private repeat?: Repeat;
+  private unread?: Unread;
+  private isRepeatUnread = false;
   private draining = false;
 
   constructor(runner: EffectRunner) {
     this.runner = runner;
   }
 
-  subscribe(listener: (state: State) => void): () => void {
+  /** The snapshot, which never changes again. */
+  get state(): State {
+    return this.freeze();
+  }
+
+  set state(state: State) {
+    this.freeze();
+    this.peek = state;
+  }
+
+  /** Turns all that has been peeked at into a snapshot. */
+  freeze(): State {
+    this.unread = undefined;
+    this.isRepeatUnread = false;
+    return this.peek;
+  }
+
+  subscribe(listener: Subscriber): () => void {
     let active = true;
-    const subscriber = (state: State): unknown => active && listener(state);
+    const subscriber = (): unknown => active && listener(listener.peeks ? this.peek : this.state);
     this.subscribers = [...this.subscribers, subscriber];
     return () => {
       active = false;
@@ -63,12 +89,16 @@ export class Outlet {
   receive({ kind, data, body }: Reply, command?: Command): void {
     let saved: SaveEffect | undefined;
     if (kind === REPEAT) {
-      this.repeat ??= repeater(this.state, this.lastList);
-      this.state = this.repeat(this.state, data);
+      this.repeat ??= repeater(this.peek, this.lastList);
+      this.peek = this.repeat(this.peek, data, this.isRepeatUnread);
+      this.isRepeatUnread = true;
     } else if (data) {
       this.lastList = this.files.parse(data);
       this.repeat = undefined;
-      this.state = applyChanges(this.state, this.lastList);
+      this.isRepeatUnread = false;
+      // The storage may still hold what it has peeked at of the thread that is left.
+      if (!this.unread || (command && opensThread(command))) this.unread = new Set();
+      this.peek = applyChanges(this.peek, this.lastList, this.unread);
       for (const entry of this.lastList as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
         if (Array.isArray(entry)) continue;
         if (entry.do === 'save') {
@@ -120,17 +150,17 @@ export class Outlet {
 
   /** The app's code may give commands from here. Those apply at once, and their effects join the queue. */
   flush(): void {
-    const { status } = this.state;
+    const { status } = this.peek;
     if (this.waiters.length && status !== 'loading')
       for (const waiter of this.waiters.splice(0)) waiter.resolve(status);
     if (this.draining) return;
     this.draining = true;
-    while (this.notified !== this.state || this.effects.length) {
-      if (this.notified === this.state) {
+    while (this.notified !== this.peek || this.effects.length) {
+      if (this.notified === this.peek) {
         attempt(this.runEffect, this.effects.shift() as Effect);
       } else {
-        this.notified = this.state;
-        for (const subscriber of this.subscribers) attempt(subscriber, this.state);
+        this.notified = this.peek;
+        for (const subscriber of this.subscribers) attempt(subscriber, undefined);
       }
     }
     this.draining = false;

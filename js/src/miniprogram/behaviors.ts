@@ -1,6 +1,7 @@
 import { type AgentHandle, openAgent } from '../agent/agent.js';
 import type { Handle } from '../agent/handle.js';
 import { observe } from '../agent/observe.js';
+import { peeking } from '../agent/outlet.js';
 import { emptyState } from '../agent/preview.js';
 import { openStream } from '../agent/stream.js';
 import type { Existing } from '../binding.js';
@@ -150,7 +151,7 @@ function connect<Snapshot extends object, Methods>(holder: DataHolder, binding: 
   let hidden = false;
   let ready: Promise<void>;
   const follow = (): void => (life === 'attached' && !hidden ? mirror.resume() : mirror.pause());
-  subscribe(() => mirror.update());
+  subscribe(peeking(() => mirror.update()));
 
   const onceShown: OnceShown =
     (method) =>

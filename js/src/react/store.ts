@@ -1,4 +1,5 @@
 import type { Handle } from '../agent/handle.js';
+import { peeking, type Subscriber } from '../agent/outlet.js';
 import { isUrgent, urgently } from '../agent/urgency.js';
 import { wrapped } from '../binding.js';
 import type { Message } from '../types/messages.js';
@@ -23,10 +24,8 @@ export interface ReactStore<Snapshot, Methods, Options> extends Source<Snapshot>
 }
 
 /** A subscriber that paces what streams in, and calls `show` at once for everything else. */
-export const paced =
-  (show: () => void) =>
-  ({ status }: { status: string }): void =>
-    pace(show, isUrgent || status !== 'loading');
+export const paced = (show: () => void): Subscriber<{ status: string }> =>
+  peeking(({ status }) => pace(show, isUrgent || status !== 'loading'));
 
 /** Ties a handle to the life and the renders of one component. */
 export function createStore<Snapshot extends { status: string; messages?: Message[] }, Methods extends object, Options>(

@@ -1,5 +1,5 @@
 import type { SaveEffect } from '../agent/commands.js';
-import type { Files } from '../agent/files.js';
+import type { Outlet } from '../agent/outlet.js';
 import type { State } from '../agent/preview.js';
 import type { Message } from '../types/messages.js';
 import type { SavedStep } from '../types/state.js';
@@ -15,10 +15,11 @@ export class Draft {
   readonly records = new Map<string, unknown>();
   /** The keys that are not stored as they are, each with the value that it had when it last was. */
   readonly unsaved = new Map<string, unknown>();
+  /** What has been peeked at last. */
   state?: State;
   written: Head['written'];
 
-  private readonly files: Files;
+  private readonly outlet: Outlet;
   /** The core's records since the last `collect`, or nothing for one that is gone. */
   private readonly told = new Map<string, SavedStep | undefined>();
   private readonly keys = new Map<string, string>();
@@ -26,8 +27,8 @@ export class Draft {
   private head?: string;
   private integers?: string[][];
 
-  constructor(files: Files) {
-    this.files = files;
+  constructor(outlet: Outlet) {
+    this.outlet = outlet;
   }
 
   note({ opened, steps, integers, memory, head }: SaveEffect): void {
@@ -53,6 +54,7 @@ export class Draft {
   /** Brings the records up to date with `state`. */
   collect(): void {
     if (!this.state) return;
+    this.outlet.freeze();
     const { messages, agentState: state, status, error } = this.state;
     for (let i = 0; messages !== this.messages && i < messages.length; i++) {
       if (messages[i] === this.messages[i]) continue;
@@ -85,10 +87,10 @@ export class Draft {
     const told = this.told.get(key);
     this.told.delete(key);
     const used = new Set<string>();
-    const hidden = this.files.hide(messages ?? before?.messages ?? [], used);
+    const hidden = this.outlet.files.hide(messages ?? before?.messages ?? [], used);
     const isSame = hidden.length === before?.messages?.length && hidden.every((m, i) => m === before.messages?.[i]);
     if (!told && isSame) return;
-    for (const token of used) this.records.set(FILE + token, this.files.data.get(token));
+    for (const token of used) this.records.set(FILE + token, this.outlet.files.data.get(token));
     this.set(STEP + key, { ...(told ?? before), messages: hidden, files: used.size ? Array.from(used) : undefined });
   }
 

@@ -38,7 +38,7 @@ export class Keeper {
   private readonly claims = new Map<string, { onTaken(): void; refusal?: string }>();
 
   constructor(id: string, storage: ThreadStorage, engine: Engine, session: Session, onFailure: () => void) {
-    this.replica = new Replica(id, storage, engine, session.outlet.files);
+    this.replica = new Replica(id, storage, engine, session.outlet);
     this.session = session;
     this.onFailure = onFailure;
   }

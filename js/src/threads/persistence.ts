@@ -86,7 +86,7 @@ export class Persistence {
   }
 
   private readonly observe = (saved?: SaveEffect, command?: Command): void => {
-    const { state, tree } = this.session.outlet;
+    const { peek: state, tree } = this.session.outlet;
     this.keeperOf(state.threadId).note(tree.real(state), saved, command);
   };
 

@@ -1,5 +1,6 @@
 import type { Command } from '../agent/commands.js';
 import type { Files } from '../agent/files.js';
+import type { Outlet } from '../agent/outlet.js';
 import { FORMAT_VERSION } from '../agent/preview.js';
 import type { Engine } from '../engine/engine.js';
 import type { ThreadStorage } from '../types/storage.js';
@@ -60,12 +61,12 @@ export class Replica {
   /** A write that failed or was refused, and that counted all the same if only its answer was lost. The next read tells. */
   private doubtful?: { mark: string; confirm(): void };
 
-  constructor(id: string, storage: ThreadStorage, engine: Engine, files: Files) {
+  constructor(id: string, storage: ThreadStorage, engine: Engine, outlet: Outlet) {
     this.id = id;
     this.storage = storage;
     this.engine = engine;
-    this.files = files;
-    this.draft = new Draft(files);
+    this.files = outlet.files;
+    this.draft = new Draft(outlet);
   }
 
   /** Reads what others have written. */

@@ -1,5 +1,6 @@
 import { type AgentHandle, openAgent } from '../agent/agent.js';
 import { internalsOf, start } from '../agent/handle.js';
+import { peeking } from '../agent/outlet.js';
 import type { Engine } from '../engine/engine.js';
 import { report } from '../errors.js';
 import { memoryStorage } from '../storage/memory.js';
@@ -169,11 +170,13 @@ export function openThreads<State>(engine: Engine, given: ThreadsOptions<State>)
     });
     opened.set(agent, persistence);
     let shown = '';
-    agent.subscribe(({ threadId, status, storageError, messages }) => {
-      const now = [threadId, status, storageError?.message, !messages.length].join();
-      if (now !== shown) refresh();
-      shown = now;
-    });
+    agent.subscribe(
+      peeking(({ threadId, status, storageError, messages }) => {
+        const now = [threadId, status, storageError?.message, !messages.length].join();
+        if (now !== shown) refresh();
+        shown = now;
+      }),
+    );
     if (disposed) agent.dispose();
     return agent;
   }
