@@ -6,6 +6,7 @@ const MODULES: Record<Section, () => Promise<{ run(): Promise<void> }>> = {
   peers: () => import('./sections/peers.js'),
   width: () => import('./sections/width.js'),
   scaling: () => import('./sections/scaling.js'),
+  growth: () => import('./sections/growth.js'),
   size: () => import('./sections/size.js'),
   browser: () => import('./sections/browser.js'),
   storage: () => import('./sections/storage.js'),

@@ -1,7 +1,17 @@
 import { parseArgs } from 'node:util';
 import { namesOf, OPERATIONS, WORKLOADS } from '../workloads/index.js';
 
-export const SECTIONS = ['peers', 'width', 'scaling', 'size', 'browser', 'storage', 'miniprogram', 'go'] as const;
+export const SECTIONS = [
+  'peers',
+  'width',
+  'scaling',
+  'growth',
+  'size',
+  'browser',
+  'storage',
+  'miniprogram',
+  'go',
+] as const;
 
 export type Section = (typeof SECTIONS)[number];
 

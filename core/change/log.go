@@ -16,7 +16,7 @@ const (
 	OpAppend                  // operand: text to add to a string
 	OpSplice                  // operand: [count to remove, items to insert...]
 	OpDelete                  // operand: null
-	OpJoin                    // operand: paths from the member's parent to the strings that make it up
+	OpJoin                    // operand: null; the member becomes the text of its parent's text parts
 	OpCopy                    // operand: the path from the root to the new value
 )
 
@@ -125,6 +125,9 @@ func (l *Log) Copy(path, from Path) {
 	l.steps(from).Close(']').Close(']')
 	l.previous = l.previous[:0] // the host writes in place along a shared path
 }
+
+// Join records that a message's content is the text of its parts.
+func (l *Log) Join(path Path) { l.Start(OpJoin, path).Literal("null").Close(']') }
 
 // SetRoot records a new value for a field of the state.
 func (l *Log) SetRoot(key string, value *jsonv.Value) { l.Set(Path{Key(key)}, value) }

@@ -210,13 +210,7 @@ func (h *History) startText(p *Part, escaped []byte) {
 		h.log.StartText(p, escaped, own, content)
 	default:
 		h.log.Append(own, escaped)
-		w := h.log.Start(change.OpJoin, content).Open('[')
-		for _, other := range s.Parts {
-			if other.Type == Text {
-				w.Open('[').Str("parts").Int(other.index).Str("text").Close(']')
-			}
-		}
-		w.Close(']').Close(']')
+		h.log.Join(content)
 	}
 }
 

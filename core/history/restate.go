@@ -145,8 +145,11 @@ func (g *group) refill() {
 		}
 	}
 	if inOrder {
-		ours := slices.Clone(s.Parts)
-		all = slices.DeleteFunc(ours, func(p *Part) bool { return !slices.Contains(all, p) })
+		ours := make([]*Part, len(s.Parts))
+		for _, p := range all {
+			ours[p.index] = p
+		}
+		all = slices.DeleteFunc(ours, func(p *Part) bool { return p == nil })
 	}
 	items := s.Items
 	s.Parts = slices.DeleteFunc(slices.Clone(s.Parts), func(p *Part) bool { return p.Item.Step != s })

@@ -87,10 +87,18 @@ func (h *History) rebuild(differ func(path change.Path, before, after *jsonv.Val
 func (h *History) splice(at, remove int, insert ...*Step) {
 	w := h.log.Start(change.OpSplice, change.Path{change.Key("messages"), change.Index(at)}).Open('[').Int(remove)
 	for _, s := range insert {
-		s.write(w)
+		s.writeWith(w, s.joinsContent())
 	}
 	w.Close(']').Close(']')
+	for i, s := range insert {
+		if s.joinsContent() {
+			h.log.Join(change.Path{change.Key("messages"), change.Index(at + i), change.Key("content")})
+		}
+	}
 }
+
+// joinsContent reports whether it costs the host less to make a message's content from its parts than to be sent it.
+func (s *Step) joinsContent() bool { return s.lastText != nil && len(s.lastText.Text) > 64 }
 
 // spliceRows replaces messages outside a rebuild.
 func (h *History) spliceRows(at, remove int, insert ...*Step) {
@@ -141,8 +149,14 @@ func (s *Step) WriteMessages(w *jsonv.Writer) {
 	w.Close(']')
 }
 
-func (s *Step) write(w *jsonv.Writer) *jsonv.Writer {
-	w.Open('{').StrField("id", s.ID).StrField("role", s.Role).Key("content").Escaped(textOf(s.Parts, Text))
+func (s *Step) write(w *jsonv.Writer) *jsonv.Writer { return s.writeWith(w, false) }
+
+func (s *Step) writeWith(w *jsonv.Writer, emptyContent bool) *jsonv.Writer {
+	var content []byte
+	if !emptyContent {
+		content = textOf(s.Parts, Text)
+	}
+	w.Open('{').StrField("id", s.ID).StrField("role", s.Role).Key("content").Escaped(content)
 	w.Key("parts").Open('[')
 	for _, p := range s.Parts {
 		p.write(w)

@@ -16,6 +16,9 @@ const MaxSize = 64 << 20
 type Document struct {
 	Root *jsonv.Value
 	Size int
+	// Integers lists those in it that the host's copy has rounded. IntegersStale is set if that may have changed.
+	Integers      *jsonv.Value
+	IntegersStale bool
 }
 
 // Check returns a Limit error if root cannot be a document.
@@ -228,6 +231,7 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	if !value.Within(jsonv.MaxDepth - at.depth) {
 		return jsonv.TooDeep()
 	}
+	t.IntegersStale = t.IntegersStale || jsonv.LargeIntegers(value) != nil || t.movesIntegers(at, insert && inArray)
 	if insert && inArray {
 		t.log.Splice(t.path, 0, value)
 	} else {
@@ -248,7 +252,13 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	return nil
 }
 
+// movesIntegers reports whether a change of that place may take a large integer away, or with shift to another index.
+func (t *transaction) movesIntegers(at place, shift bool) bool {
+	return t.Integers != nil && (shift && at.value != nil || jsonv.LargeIntegers(at.value) != nil)
+}
+
 func (t *transaction) remove(at place) *fault.Error {
+	t.IntegersStale = t.IntegersStale || t.movesIntegers(at, at.container.Kind() == jsonv.Array)
 	switch at.container.Kind() {
 	case jsonv.Missing:
 		return t.put(at, jsonv.Raw(jsonv.Null, []byte("null")), false)

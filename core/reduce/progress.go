@@ -25,6 +25,8 @@ var statusNames = [...]string{"idle", "loading", "reasoning", "answering", "tool
 type Progress struct {
 	status                  AssistantStatus
 	steps, subagents, usage list
+	// places has where each subagent is in its list, or is nil until that is needed.
+	places map[string]int
 }
 
 // list is an array at the root of the state.
@@ -66,6 +68,7 @@ func (p *Progress) StartTurn(out *effect.Outbox) {
 
 // Reset forgets everything but the lists in shown, which a host has kept from before. Nothing in them runs any more.
 func (p *Progress) Reset(shown *jsonv.Value, out *effect.Outbox) {
+	p.places = nil
 	for i, l := range p.lists() {
 		l.clear(listNames[i], out)
 		for _, member := range shown.Get(listNames[i]).Members() {
@@ -126,11 +129,16 @@ func (p *Progress) startSubagent(e *protocol.Event, out *effect.Outbox) int {
 		subagent.Set(key, e.Get(key))
 	}
 	subagent.SetStr("status", "running")
-	for i, known := range p.subagents.items { // one that was suspended comes back under its id
-		if known.GetStr("subagentRunId") == e.ID {
-			return p.subagents.set("subagents", i, subagent, out)
+	if p.places == nil {
+		p.places = map[string]int{}
+		for i, known := range p.subagents.items {
+			p.places[known.GetStr("subagentRunId")] = i
 		}
 	}
+	if i, ok := p.places[e.ID]; ok { // one that was suspended comes back under its id
+		return p.subagents.set("subagents", i, subagent, out)
+	}
+	p.places[e.ID] = len(p.subagents.items)
 	return p.subagents.add("subagents", subagent, out)
 }
 

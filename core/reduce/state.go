@@ -16,9 +16,6 @@ type State struct {
 	Journal journal.Journal
 	// Sent is the state that the request under way carried, or nil.
 	Sent *jsonv.Value
-	// Integers lists those in it that the host's copy has rounded. IntegersStale is set if that may have changed.
-	Integers      *jsonv.Value
-	IntegersStale bool
 
 	// PredictionsStale is set if the host has not been told which keys show a prediction.
 	PredictionsStale bool
@@ -60,15 +57,16 @@ func (t *Target) WriteState(writer *history.Step, keys []string, value *jsonv.Va
 		}
 		_ = s.written.Put(keys, value, new(change.Log), nil) // it fails only where the server has made the path
 	}
-	return t.announce(value, nil)
+	return t.announce(nil)
 }
 
 // RewindState makes the state that of the path, which has changed since the journal was closed.
 func (t *Target) RewindState() {
 	if state := t.State.Journal.Replay(); state != nil && !jsonv.Equal(state, t.State.Root) && patch.Check(state) == nil {
 		t.Out.Diff(statePath(), t.State.Root, state)
-		t.State.Document = patch.Document{Root: state, Size: state.Size()}
-		_ = t.announce(state, nil)
+		t.State.Root, t.State.Size = state, state.Size()
+		t.State.IntegersStale = t.State.IntegersStale || t.State.Integers != nil || jsonv.LargeIntegers(state) != nil
+		_ = t.announce(nil)
 	}
 }
 
@@ -86,20 +84,19 @@ func (t *Target) takeStateSnapshot(snapshot *jsonv.Value) *fault.Error {
 
 func (t *Target) patchState(operations *jsonv.Value) *fault.Error {
 	t.State.Journal.Attribute(t.History.Live, t.State.Root)
-	return t.announce(operations, t.State.Apply(operations, &t.Out.Log, statePath()))
+	return t.announce(t.State.Apply(operations, &t.Out.Log, statePath()))
 }
 
 func (t *Target) replaceState(state *jsonv.Value) *fault.Error {
 	if jsonv.SameText(t.State.Root, state) {
 		return nil
 	}
-	return t.announce(state, t.State.Put(nil, state, &t.Out.Log, statePath()))
+	return t.announce(t.State.Put(nil, state, &t.Out.Log, statePath()))
 }
 
-// announce tells the app of a change that brought some values, unless it failed with err, which it returns.
-func (t *Target) announce(values *jsonv.Value, err *fault.Error) *fault.Error {
+// announce tells the app of a change, unless it failed with err, which it returns.
+func (t *Target) announce(err *fault.Error) *fault.Error {
 	if err == nil {
-		t.State.IntegersStale = t.State.IntegersStale || t.State.Integers != nil || jsonv.LargeIntegers(values) != nil
 		t.Out.Emit(effect.StateChange, nil)
 	}
 	return err

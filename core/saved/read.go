@@ -202,17 +202,17 @@ func (r *treeReader) holderFor(s *history.Step) *history.Step {
 func (r *treeReader) addFork(chosen *history.Step, others []child) {
 	fork := &history.Fork{Lines: [][]*history.Step{nil}}
 	for _, other := range others {
-		at := slices.IndexFunc(fork.Lines, func(line []*history.Step) bool {
+		at, _ := slices.BinarySearchFunc(fork.Lines, other.Step, func(line []*history.Step, s *history.Step) int {
 			first := chosen
 			if line != nil {
 				first = line[0]
 			}
 			// Two tabs may each have taken the same place.
-			return r.lines[first] > r.lines[other.Step] || r.lines[first] == r.lines[other.Step] && first.Key > other.Key
+			if r.lines[first] > r.lines[s] || r.lines[first] == r.lines[s] && first.Key > s.Key {
+				return 1
+			}
+			return -1
 		})
-		if at < 0 {
-			at = len(fork.Lines)
-		}
 		line := slices.Concat(slices.Compact([]*history.Step{r.holderFor(other.Step), other.Step}), r.grow(other.Key, nil))
 		r.Settle(line)
 		fork.Lines = slices.Insert(fork.Lines, at, line)

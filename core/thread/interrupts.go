@@ -149,16 +149,19 @@ func (i *interrupts) check(entries *jsonv.Value) *fault.Error {
 }
 
 // answer takes checked entries, and reports whether they complete a resume. As with tools, an answer that is on its way wins.
-func (i *interrupts) answer(entries *jsonv.Value) (complete bool) {
+func (i *interrupts) answer(entries *jsonv.Value) bool {
+	var answered []*history.Step
 	for _, member := range entries.Members() {
 		s, interrupt := findInterrupt(i.askers, member.Value.GetStr("interruptId"))
 		if s != nil && !slices.Contains(i.carried, s) {
 			interrupt.Set("answer", member.Value.Clone())
-			i.history.ShowInterrupts(s)
-			complete = true
+			answered = append(answered, s)
 		}
 	}
-	return complete && !slices.ContainsFunc(i.visible(), func(interrupt *jsonv.Value) bool {
+	for _, s := range slices.Compact(answered) {
+		i.history.ShowInterrupts(s)
+	}
+	return answered != nil && !slices.ContainsFunc(i.visible(), func(interrupt *jsonv.Value) bool {
 		return awaitsAnswer(interrupt) && !expired(interrupt, i.out.Now)
 	})
 }

@@ -18,9 +18,11 @@ type paging struct {
 	reading int
 	// older is set if it began at a cursor, and so before all that we hold.
 	older bool
-	// gathered are the messages so far, and newest the first page.
-	gathered, newest *jsonv.Value
-	cursors          []string
+	// pages are the lists of messages so far, the newest first. met is set once one of them has reached what we hold.
+	pages   []*jsonv.Value
+	met     bool
+	newest  *jsonv.Value
+	cursors []string
 }
 
 var pageShape = &shape.Shape{Kind: jsonv.Object, Open: true, Fields: []shape.Field{
@@ -80,15 +82,18 @@ func (t *Thread) addPage(page *jsonv.Value) *fault.Error {
 	if before != "" && slices.Contains(p.cursors, before) {
 		return fault.Invalid(`the server gave the cursor "` + before + `" twice`)
 	}
-	p.newest = cmp.Or(p.newest, page)
-	p.gathered = jsonv.Raw(jsonv.Array, new(jsonv.Writer).Open('[').Members(page.Get("messages")).Members(p.gathered).Close(']').Bytes)
-	list := h.OwnBranch(p.gathered)
+	p.newest, p.pages = cmp.Or(p.newest, page), append(p.pages, page.Get("messages"))
+	holdsAnswers, connects := !p.older && slices.ContainsFunc(h.Path, wasTaken), t.response != nil && t.response.joins != nil
+	if before != "" && p.goesOn(h, holdsAnswers, connects) {
+		t.askForPage(before)
+		return nil
+	}
+	list := h.OwnBranch(p.gathered())
 	first, last := h.Overlap(list, false)
-	holdsAnswers := !p.older && slices.ContainsFunc(h.Path, wasTaken)
 	if first < 0 && holdsAnswers {
 		first, last = h.Overlap(list, true)
 	}
-	messages, connects := list.Members(), t.response != nil && t.response.joins != nil
+	messages := list.Members()
 	older := messages
 	if first >= 0 {
 		older = messages[:first]
@@ -118,6 +123,28 @@ func (t *Thread) addPage(page *jsonv.Value) *fault.Error {
 	t.Tools.Loaded(t.response == nil)
 	t.endPaging(h.CheckSize(0))
 	return nil
+}
+
+// goesOn reports whether the latest page alone shows that another is needed, which spares going over all of them again.
+func (p *paging) goesOn(h *history.History, holdsAnswers, connects bool) bool {
+	list := h.OwnBranch(p.pages[len(p.pages)-1])
+	if first, _ := h.Overlap(list, false); first >= 0 {
+		p.met = true
+		return first == 0 && !connects
+	}
+	first, _ := h.Overlap(list, true)
+	p.met = p.met || first >= 0
+	return holdsAnswers && !p.met
+}
+
+func (p *paging) gathered() *jsonv.Value {
+	list := jsonv.NewArray()
+	for _, page := range slices.Backward(p.pages) {
+		for _, member := range page.Members() {
+			list.Push(member.Value)
+		}
+	}
+	return list
 }
 
 // addNewer adds what follows the last message that we hold. If we hold more of that turn, only later turns count.

@@ -98,9 +98,14 @@ func (d *Dispatcher) GiveUp(id int) {
 
 // closeDecided settles the approvals that an old copy shows as open. It covers every branch, as the memory is not saved.
 func (d *Dispatcher) closeDecided() {
+	var byID map[string][]*history.Part
 	d.eachPartOfTree(func(call *history.Part) {
 		if call.Pending() != "approval" {
 			return
+		}
+		if byID == nil {
+			byID = map[string][]*history.Part{}
+			d.eachPartOfTree(func(other *history.Part) { byID[other.ID] = append(byID[other.ID], other) })
 		}
 		identity := d.identity(call)
 		switch d.Memory.entries[decidedKey+identity] {
@@ -109,11 +114,11 @@ func (d *Dispatcher) closeDecided() {
 		case "declined":
 			d.closeAs(call, history.OutputError, history.Declined)
 		default:
-			d.eachPartOfTree(func(other *history.Part) {
-				if other.ID == call.ID && other != call && other.Acted() && d.identity(other) == identity {
+			for _, other := range byID[call.ID] {
+				if other != call && other.Acted() && d.identity(other) == identity {
 					d.closeAs(call, other.Status, other.Fields.GetStr("error"))
 				}
-			})
+			}
 		}
 	})
 }

@@ -111,7 +111,7 @@ func edit(container any, path []any, operation change.Operation, operand any) (a
 	case operation == change.OpAppend:
 		value, ok = concatenate(value, operand)
 	case operation == change.OpJoin:
-		value, ok = join(container, operand)
+		value, ok = join(container)
 	case operation == change.OpSplice:
 		return splice(container, integer(step), operand)
 	case operation == change.OpDelete:
@@ -161,10 +161,12 @@ func concatenate(start, end any) (string, bool) {
 	return first + second, firstIsText && secondIsText
 }
 
-func join(container, operand any) (joined string, ok bool) {
-	paths, ok := operand.([]any)
-	for i := 0; ok && i < len(paths); i++ {
-		joined, ok = concatenate(joined, valueAt(container, paths[i]))
+func join(message any) (joined string, ok bool) {
+	parts, ok := valueAt(message, []any{"parts"}).([]any)
+	for i := 0; ok && i < len(parts); i++ {
+		if valueAt(parts[i], []any{"type"}) == "text" {
+			joined, ok = concatenate(joined, valueAt(parts[i], []any{"text"}))
+		}
 	}
 	return joined, ok
 }

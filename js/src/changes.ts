@@ -1,4 +1,4 @@
-import type { ReasoningPart } from './types/messages.js';
+import type { Part, ReasoningPart } from './types/messages.js';
 import type { AgentChatState } from './types/state.js';
 
 type State = AgentChatState<unknown>;
@@ -112,13 +112,10 @@ function apply(operation: number, container: Container, key: Key, operand: unkno
   else if (operation === SET) put(container, key, operand);
   else if (operation === SPLICE) splice(container as unknown as unknown[], key as number, operand as unknown[]);
   else if (operation === DELETE) delete container[key];
-  else
-    put(
-      container,
-      key,
-      (operand as Key[][]).reduce((joined, path) => joined + valueAt(container, path), ''),
-    );
+  else put(container, key, (container.parts as Part[]).reduce(withText, ''));
 }
+
+const withText = (text: string, part: Part): string => (part.type === 'text' ? text + part.text : text);
 
 function put(container: Container, key: Key, value: unknown): Container {
   // Assigning this key would change the prototype instead.
