@@ -68,7 +68,7 @@ func (h *History) Message(id string) *Step { return h.messages[id] }
 // IsStart reports whether a list, by its ids, is the start of the messages and not all of them.
 func (h *History) IsStart(list *jsonv.Value) bool {
 	for _, member := range list.Members() {
-		if id := member.Value.GetStr("id"); h.messages[id] == nil && h.items[id] == nil {
+		if id := member.Value.GetStr("id"); member.Value != nil && h.messages[id] == nil && h.items[id] == nil {
 			return false
 		}
 	}

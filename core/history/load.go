@@ -70,15 +70,23 @@ func (h *History) Holder(given *Step) *Step {
 // Revision is a list of messages that is to replace the path.
 type Revision struct {
 	path   []*Step
-	copies map[*Step]*Step // by the step that we hold: the list's copy, or nil if the list could not have one
+	copies map[*Step]*Step // by the step that we hold: the list's copy, or nil if the list has none
 }
 
 // Revise matches a list to the path. A step that has no message, or whose id is unseen, stays if the one before it does,
 // or the one that offers its fork.
 func (h *History) Revise(list []*Step, unseen *jsonv.Value) Revision {
 	r := Revision{copies: make(map[*Step]*Step, len(list))}
+	for _, s := range list {
+		if s.Held() {
+			r.copies[s] = nil
+		}
+	}
 	for i, given := range list {
-		if held := h.Holder(given); held != nil && r.copies[held] == nil {
+		if given.Held() {
+			continue
+		}
+		if held := h.Holder(given); held != nil && !r.Keeps(held) {
 			r.copies[held], list[i] = given, held
 		}
 	}

@@ -21,19 +21,31 @@ type reader struct {
 
 // Read returns the steps of a list of messages, for Open or Load. It does not change h.
 func (h *History) Read(list *jsonv.Value) ([]*Step, *fault.Error) {
+	return h.ReadList(List{Messages: list})
+}
+
+// ReadList is Read for a list that may stand for steps of the path, which it returns as they are.
+func (h *History) ReadList(l List) ([]*Step, *fault.Error) {
+	list := l.Messages
 	if list.Kind() != jsonv.Array {
 		return nil, fault.Invalid("messages must be an array")
 	}
 	r := reader{History: h, steps: make([]*Step, 0, list.Len()+2)}
 	for i, member := range list.Members() {
-		if err := r.readMessage(member.Value, i); err != nil {
-			return nil, err
+		if member.Value != nil {
+			if err := r.readMessage(member.Value, i); err != nil {
+				return nil, err
+			}
+		} else if l.rows[i].Held() {
+			r.steps, r.open = append(r.steps, l.rows[i]), nil
 		}
 	}
 	pr := h.newPairer()
 	for _, s := range r.steps {
 		for _, it := range s.Items {
-			pr.add(it)
+			if !s.Held() || it.Role == User {
+				pr.add(it)
+			}
 		}
 	}
 	return r.withoutAnswers(), nil
@@ -51,6 +63,10 @@ func (s *Step) numberAnswers() {
 func (r *reader) withoutAnswers() []*Step {
 	kept := r.steps[:0]
 	for _, s := range r.steps {
+		if s.Held() {
+			kept = append(kept, s)
+			continue
+		}
 		s.numberAnswers()
 		items := s.Items
 		stays := s.Shows() && (s.Role != Tool || s.own.Call == nil)

@@ -100,12 +100,19 @@ func (t *Thread) askFromList(given []*history.Step) {
 
 // setMessages replaces the path. "unseen" lists the messages that the app cannot have meant to remove.
 func (t *Thread) setMessages(command *jsonv.Value) *fault.Error {
-	h, list := t.History, command.Get("messages")
-	if t.Tools.TakeAnswers(list, command.Get("listener").Int(0)) {
+	h := t.History
+	if h.TakeInfo(command.Get("messages"), command.Get("kept")) {
+		return nil
+	}
+	list, err := h.Unfold(command.Get("messages"), command.Get("kept"))
+	if err != nil {
+		return err
+	}
+	if t.Tools.TakeAnswers(list.Messages, command.Get("listener").Int(0)) {
 		t.Tools.SendFollows = true
 		return nil
 	}
-	given, err := h.Read(list)
+	given, err := h.ReadList(list)
 	if err != nil {
 		return err
 	}
@@ -120,6 +127,7 @@ func (t *Thread) setMessages(command *jsonv.Value) *fault.Error {
 	if slices.ContainsFunc(h.Path, func(s *history.Step) bool { return !revision.Keeps(s) }) {
 		t.State.Journal.Close(t.State.Root)
 	}
+	given = slices.DeleteFunc(given, (*history.Step).Held)
 	waited := h.End() < len(h.Path)
 	gone := h.Load(revision)
 	t.State.Journal.Inherit(gone, false)

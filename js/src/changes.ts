@@ -1,4 +1,4 @@
-import type { Part, ReasoningPart } from './types/messages.js';
+import type { Message, ReasoningPart } from './types/messages.js';
 import type { AgentChatState } from './types/state.js';
 
 type State = AgentChatState<unknown>;
@@ -112,10 +112,11 @@ function apply(operation: number, container: Container, key: Key, operand: unkno
   else if (operation === SET) put(container, key, operand);
   else if (operation === SPLICE) splice(container as unknown as unknown[], key as number, operand as unknown[]);
   else if (operation === DELETE) delete container[key];
-  else put(container, key, (container.parts as Part[]).reduce(withText, ''));
+  else put(container, key, contentOf(container as unknown as Message));
 }
 
-const withText = (text: string, part: Part): string => (part.type === 'text' ? text + part.text : text);
+export const contentOf = ({ parts }: Message): string =>
+  parts.reduce((text, part) => (part.type === 'text' ? text + part.text : text), '');
 
 function put(container: Container, key: Key, value: unknown): Container {
   // Assigning this key would change the prototype instead.

@@ -7,6 +7,7 @@ import { Backlog } from './backlog.js';
 import { type Command, opensThread } from './commands.js';
 import { type EffectRunner, Outlet, type Waiter } from './outlet.js';
 import { emptyState, type State } from './preview.js';
+import { withoutUnchanged } from './unchanged.js';
 
 export interface SessionHost extends EffectRunner {
   /** The `configure` command for the current options, tools and listeners. */
@@ -137,7 +138,8 @@ export class Session implements Sleeper {
     const { outlet } = this;
     this.wake();
     const used = new Set<string>();
-    const hidden = this.id ? outlet.files.hide(command, used) : command;
+    const short = this.id && command.do === 'setMessages' ? withoutUnchanged(command, outlet.state.messages) : command;
+    const hidden = this.id ? outlet.files.hide(short, used) : command;
     const objection = this.configure();
     if (!this.id) {
       this.postpone(command, waiter);

@@ -154,7 +154,8 @@ export function openThreads<State>(engine: Engine, given: ThreadsOptions<State>)
   const agentsOf = (id: string): Agent<State>[] =>
     Array.from(opened.keys()).filter((agent) => agent.getState().threadId === id);
 
-  const keepersOf = (id: string): Keeper[] => [...opened.values(), ...leaving].flatMap((each) => each.keepersOf(id));
+  const keepersOf = (id: string): Keeper[] =>
+    ([] as Keeper[]).concat(...[...opened.values(), ...leaving].map((each) => each.keepersOf(id)));
 
   function open(id: string = engine.platform.uuid()): Agent<State> {
     if (typeof id !== 'string' || !id) throw new TypeError('open takes the id of a thread, or nothing for a new one.');

@@ -1,0 +1,49 @@
+import { contentOf } from '../changes.js';
+import type { Message } from '../types/messages.js';
+import type { Command } from './commands.js';
+
+/** The first of some messages that follow each other, how many they are, and the `extraInfo` of a single one. */
+type Run = [row: number, count: number, extraInfo?: unknown];
+
+/** Whether it is the message that we hold, or a copy with another `extraInfo` at most. */
+function isHeld(given: Message, held?: Message): boolean {
+  // An app may have written to the snapshot itself.
+  if (!held || held.content !== contentOf(held)) return false;
+  if (given === held) return true;
+  const keys = Object.keys({ ...held, ...given }) as (keyof Message)[];
+  return keys.every((key) => (key === 'extraInfo' ? given[key] !== undefined : given[key] === held[key]));
+}
+
+/** Puts a `null` in a `setMessages` for each run of messages that the core has already. core/history/kept.go reads it. */
+export function withoutUnchanged(command: Command, held: readonly Message[]): Command {
+  const list = command.messages as Message[];
+  if (!Array.isArray(list) || list.includes(null as never) || list.includes(undefined as never)) return command;
+  const messages: unknown[] = [];
+  const kept: Run[] = [];
+  let run: Run | undefined;
+  let next = 0;
+  let rows: Map<string, number> | undefined;
+  for (const given of list) {
+    let row = next;
+    if (given.id !== held[row]?.id) {
+      rows ??= new Map(held.map(({ id }, index) => [id, index]));
+      row = rows.get(given.id) ?? -1;
+    }
+    if (row < next || !isHeld(given, held[row])) {
+      messages.push(given);
+      run = undefined;
+      if (row === next) next++;
+      continue;
+    }
+    const { extraInfo } = given;
+    const isPlain = extraInfo === held[row].extraInfo && !Object.keys(extraInfo ?? [0]).length;
+    if (run && isPlain && row === next) run[1]++;
+    else {
+      messages.push(null);
+      kept.push(isPlain ? [row, 1] : [row, 1, extraInfo]);
+      run = isPlain ? kept[kept.length - 1] : undefined;
+    }
+    next = row + 1;
+  }
+  return { ...command, messages, kept };
+}
