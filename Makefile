@@ -58,7 +58,7 @@ lint-js: $(PACKAGE) examples/$(INSTALLED) bench/$(INSTALLED) e2e/recipes/$(INSTA
 size: $(PACKAGE)
 	$(BIN)/tsx scripts/size.ts
 
-bench: $(PACKAGE) bench/$(INSTALLED)
+bench: $(PACKAGE) bench/$(INSTALLED) e2e/miniprogram/$(INSTALLED)
 	npm run --prefix bench bench -- $(ARGS)
 
 # Checks each benchmark's result, and ignores its time.

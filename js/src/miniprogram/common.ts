@@ -1,4 +1,4 @@
-// What the entries for Taro and uni-app export besides their hooks.
+// What every entry for mini-programs exports besides its own.
 export { defineTool } from '../define-tool.js';
 export { AGUIPlugin, type AGUIPluginOptions } from '../plugin.js';
 export { memoryStorage } from '../storage/memory.js';
