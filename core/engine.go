@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"github.com/agui-wasm/agui-wasm/core/fault"
+	"github.com/agui-wasm/agui-wasm/core/jsonv"
 	"github.com/agui-wasm/agui-wasm/core/thread"
 )
 
@@ -18,10 +19,12 @@ const Version = 2
 
 // The channels that are not a request's id.
 const (
-	// Command takes a JSON command.
+	// Command takes a JSON command in UTF-8.
 	Command = 0
 	// Dispose frees the agent.
 	Dispose = -1
+	// Import takes the text of a saved thread, which an importThread command would have to escape.
+	Import = -2
 )
 
 // ReplyKind says how to read a reply.
@@ -76,9 +79,12 @@ func (e *Engine) Call(agent, channel int, input []byte, now float64) (reply Repl
 	out.Begin(e.data)
 	out.Body.Bytes, out.Now, out.CallsApp = e.body[:0], now, false
 	var err *fault.Error
-	if channel == Command {
+	switch channel {
+	case Command:
 		err = command(t, input)
-	} else {
+	case Import:
+		err = t.Command(jsonv.NewObject().SetStr("do", "importThread").Set("saved", jsonv.Verbatim(bytes.Clone(input))))
+	default:
 		t.Feed(channel, input)
 	}
 	data, repeat := out.Finish()
@@ -139,5 +145,5 @@ func describePanic(cause any) []byte {
 		message = cause
 	}
 	stack := make([]byte, 4096)
-	return append([]byte(message+"\n"), stack[:runtime.Stack(stack, false)]...)
+	return jsonv.ValidUTF8(append([]byte(message+"\n"), stack[:runtime.Stack(stack, false)]...))
 }

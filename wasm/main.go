@@ -22,6 +22,20 @@ var writeBarrier struct {
 	_       uint64
 }
 
+// These are runtime/debug's functions of those names. Importing that package would link fmt, os and time.
+
+//go:linkname setGCPercent runtime/debug.setGCPercent
+func setGCPercent(percent int32) int32
+
+//go:linkname setMemoryLimit runtime/debug.setMemoryLimit
+func setMemoryLimit(bytes int64) int64
+
+// A small heap is collected half as often as by default, and a large one before it has doubled.
+func init() {
+	setGCPercent(200)
+	setMemoryLimit(256 << 20)
+}
+
 var (
 	engine   core.Engine
 	resident [residentSize]byte

@@ -32,6 +32,18 @@ func Key(key string) Step { return Step{key, -1} }
 // Index returns a step into an array.
 func Index(i int) Step { return Step{Index: i} }
 
+// CommonKeys are written as -1, -2 and so on, which a host reads faster than text.
+var CommonKeys = [...]string{"messages", "parts", "content", "text", "rawArgs", "args", "status", "agentState"}
+
+func codeOf(key string) byte {
+	for i := range CommonKeys {
+		if jsonv.SameKey(CommonKeys[i], key) {
+			return byte(i + 1)
+		}
+	}
+	return 0
+}
+
 // Path leads from the root of the state to a member.
 type Path []Step
 
@@ -58,8 +70,9 @@ func (l *Log) Begin(buffer []byte) {
 }
 
 // Finish ends the reply, which is a JSON list or empty. If repeat is set, it is
-// plain text instead: the operand of the appends that ended the last list, which the
-// host applies again. They start at its last change that shares no path.
+// plain text instead: the operand of the appends that ended the last changes, which the
+// host applies again. They start at the last change that shares no path. Behind
+// effects, such text is a string that ends the list.
 func (l *Log) Finish() (reply []byte, repeat bool) {
 	onlyText := len(l.w.Bytes) == 1
 	switch {
@@ -67,6 +80,9 @@ func (l *Log) Finish() (reply []byte, repeat bool) {
 		reply = l.w.Bytes[:0]
 	case onlyText && l.run.repeatable:
 		reply, repeat = append(l.w.Bytes[:0], jsonv.Unescape(l.run.text, l.w.Bytes)...), true
+		l.run.text = l.run.text[:0]
+	case len(l.run.text) > 0 && l.run.repeatable:
+		reply = l.w.Escaped(l.run.text).Close(']').Bytes
 		l.run.text = l.run.text[:0]
 	default:
 		l.run.repeatable = len(l.run.text) > 0
@@ -91,7 +107,7 @@ func (l *Log) Start(operation Operation, path Path) *jsonv.Writer {
 
 func (l *Log) start(operation Operation, path Path) *jsonv.Writer {
 	shared := 0
-	for most := min(len(path), len(l.previous)) - 1; shared < most && path[shared] == l.previous[shared]; {
+	for most := min(len(path), len(l.previous)) - 1; shared < most && path[shared].Index == l.previous[shared].Index && jsonv.SameKey(path[shared].Key, l.previous[shared].Key); {
 		shared++
 	}
 	l.previous = append(l.previous[:shared], path[shared:]...)
@@ -101,10 +117,12 @@ func (l *Log) start(operation Operation, path Path) *jsonv.Writer {
 
 func (l *Log) steps(path Path) *jsonv.Writer {
 	for _, step := range path {
-		if step.Index < 0 {
-			l.w.Str(step.Key)
-		} else {
+		if step.Index >= 0 {
 			l.w.Int(step.Index)
+		} else if code := codeOf(step.Key); code > 0 {
+			l.w.Open('-').Close('0' + code)
+		} else {
+			l.w.Str(step.Key)
 		}
 	}
 	return &l.w

@@ -50,7 +50,7 @@ func (it *Item) equals(other *Item) bool {
 	same := len(it.Parts) == len(other.Parts) && jsonv.Equal(it.Result, other.Result)
 	for i := 0; same && i < len(it.Parts); i++ {
 		a, b := it.Parts[i], other.Parts[i]
-		same = a.Type == b.Type && a.Name == b.Name && sameText(a.Text, b.Text) &&
+		same = a.Type == b.Type && a.Name == b.Name && jsonv.SameString(a.Text, b.Text) &&
 			(a.Type == ToolCall && b.twin == a || a.Type != ToolCall && jsonv.Equal(a.Fields, b.Fields))
 	}
 	return same

@@ -352,7 +352,3 @@ func textOf(parts []*Part, partType string) []byte {
 	}
 	return text
 }
-
-func sameText(a, b []byte) bool {
-	return jsonv.Equal(jsonv.Raw(jsonv.String, a), jsonv.Raw(jsonv.String, b))
-}

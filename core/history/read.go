@@ -15,8 +15,9 @@ import (
 // reader turns a list from the app, of our messages, AG-UI's or both, into steps.
 type reader struct {
 	*History
-	steps []*Step
-	open  *Step // the response that AG-UI messages are being gathered in
+	steps   []*Step
+	cleaner shape.Cleaner
+	open    *Step // the response that AG-UI messages are being gathered in
 }
 
 // Read returns the steps of a list of messages, for Open or Load. It does not change h.
@@ -30,10 +31,11 @@ func (h *History) ReadList(l List) ([]*Step, *fault.Error) {
 	if list.Kind() != jsonv.Array {
 		return nil, fault.Invalid("messages must be an array")
 	}
-	r := reader{History: h, steps: make([]*Step, 0, list.Len()+2)}
+	r := reader{History: h, cleaner: shape.ForApp(), steps: make([]*Step, 0, list.Len()+2)}
 	for i, member := range list.Members() {
 		if member.Value != nil {
-			if err := r.readMessage(member.Value, i); err != nil {
+			if err := r.readMessage(member.Value); err != nil {
+				err.Message = "messages/" + strconv.Itoa(i) + err.Message
 				return nil, err
 			}
 		} else if l.rows[i].Held() {
@@ -90,24 +92,27 @@ func (r *reader) withoutAnswers() []*Step {
 	return kept
 }
 
-func (r *reader) readMessage(message *jsonv.Value, position int) *fault.Error {
-	name := "messages/" + strconv.Itoa(position)
+// readMessage returns an error that goes on from the message's name.
+func (r *reader) readMessage(message *jsonv.Value) *fault.Error {
 	parts, entries := takeList(message, "parts"), takeList(message, "wire")
 	multipart, orphan, wireID := message.Take("multipart").IsTrue(), message.Take("orphan").IsTrue(), message.Take("wireId").Str()
 	var fields *jsonv.Value
+	isOurs := parts != nil || entries != nil
 	if known := protocol.FieldsOf(message.GetStr("role")); known != nil {
 		for _, field := range message.Members() {
-			if known.Field(field.Key) == nil {
+			if field.Key == "status" && field.Value.Str() == Done || field.Key == "extraInfo" && string(field.Value.Text()) == "{}" {
+				isOurs = isOurs || field.Key == "extraInfo" // both are what a message shows anyway
+			} else if known.Field(field.Key) == nil {
 				fields = With(fields, field.Key, field.Value)
 			}
 		}
 	}
-	if err := shape.Check(message, protocol.Message, name); err != nil {
+	if err := r.check(message, protocol.Message, ""); err != nil {
 		return err
 	}
 	content := message.Get("content")
 	it := readItem(message)
-	if parts == nil && entries == nil && fields.Get("extraInfo") == nil || it.Role == Reasoning || it.Role == Activity {
+	if !isOurs && fields.Get("extraInfo") == nil || it.Role == Reasoning || it.Role == Activity {
 		if r.gather(it); it.Step.Fields == nil && (it.Step.own == it || len(it.Step.Items) == 1) {
 			it.Step.takeFields(fields)
 		}
@@ -117,7 +122,7 @@ func (r *reader) readMessage(message *jsonv.Value, position int) *fault.Error {
 	s.ID, it.orphan = it.ID, orphan
 	s.takeFields(fields)
 	if parts.Len() > 0 || entries != nil || parts != nil && parts.Kind() != jsonv.Array {
-		if err := r.assemble(s, it, parts, entries, name); err != nil {
+		if err := r.assemble(s, it, parts, entries); err != nil {
 			return err
 		}
 		r.honourEditedContent(s, content)
@@ -137,6 +142,11 @@ func (r *reader) readMessage(message *jsonv.Value, position int) *fault.Error {
 	}
 	r.steps, r.open = append(r.steps, s), nil
 	return nil
+}
+
+func (r *reader) check(v *jsonv.Value, s *shape.Shape, name string) *fault.Error {
+	_, err := r.cleaner.Clean(v, s, name)
+	return err
 }
 
 // gather puts the AG-UI messages that one response would have brought in one step.
@@ -185,18 +195,18 @@ func takeList(message *jsonv.Value, key string) *jsonv.Value {
 }
 
 // assemble fills a step from its stored parts and "wire" entries. head holds the fields that stood on the message itself.
-func (r *reader) assemble(s *Step, head *Item, parts, entries *jsonv.Value, name string) *fault.Error {
+func (r *reader) assemble(s *Step, head *Item, parts, entries *jsonv.Value) *fault.Error {
 	var orphans []bool
 	for _, entry := range entries.Members() {
 		orphans = append(orphans, entry.Value.Get("orphan").IsTrue())
 	}
 	if parts != nil {
-		if err := shape.Check(parts, partList, name+"/parts"); err != nil {
+		if err := r.check(parts, partList, "/parts"); err != nil {
 			return err
 		}
 	}
 	if entries != nil {
-		if err := shape.Check(entries, protocol.Messages, name+"/wire"); err != nil {
+		if err := r.check(entries, protocol.Messages, "/wire"); err != nil {
 			return err
 		}
 	}
@@ -324,8 +334,8 @@ func readPart(stored *jsonv.Value) *Part {
 func (r *reader) honourEditedContent(s *Step, content *jsonv.Value) {
 	text, held := content.Text(), r.messages[s.ID]
 	switch {
-	case content.Kind() != jsonv.String || sameText(text, textOf(s.Parts, Text)):
-	case held != nil && sameText(text, textOf(held.Parts, Text)):
+	case content.Kind() != jsonv.String || jsonv.SameString(text, textOf(s.Parts, Text)):
+	case held != nil && jsonv.SameString(text, textOf(held.Parts, Text)):
 	case len(text) > 0 || strings.Contains(s.lastText.ID, ":"):
 		s.setText(text)
 	}

@@ -17,6 +17,19 @@ type group struct {
 	parts [][]*Part
 }
 
+// stepSet holds steps of the path, by their positions.
+type stepSet []bool
+
+func (h *History) newStepSet() stepSet { return make(stepSet, len(h.Path)) }
+
+func (set stepSet) has(s *Step) bool { return s.Held() && set[s.index] }
+
+func (set stepSet) add(s *Step) {
+	if s.Held() {
+		set[s.index] = true
+	}
+}
+
 func (m *merger) apply(sequence []*Item) []*Step {
 	groups := m.withParts(m.regroup(sequence))
 	for _, result := range m.loose {
@@ -32,7 +45,7 @@ func (m *merger) apply(sequence []*Item) []*Step {
 			}
 		}
 	}
-	kept := make(map[*Step]bool, len(groups))
+	kept := m.newStepSet()
 	var changed []*group
 	for i := range groups {
 		g := &groups[i]
@@ -42,13 +55,13 @@ func (m *merger) apply(sequence []*Item) []*Step {
 				g.step.Role = first.Role
 			}
 		}
-		if kept[g.step] = true; !g.holds() {
+		if kept.add(g.step); !g.holds() {
 			m.touch(g.step)
 			changed = append(changed, g)
 		}
 	}
 	for _, s := range m.Path[:m.End()] {
-		if !kept[s] && s.Items != nil {
+		if !kept.has(s) && s.Items != nil {
 			m.touch(s)
 			s.fill(nil, nil)
 		}
@@ -60,9 +73,10 @@ func (m *merger) apply(sequence []*Item) []*Step {
 }
 
 // regroup puts each item back in the step that held it, and new items with their neighbours.
-func (m *merger) regroup(sequence []*Item) (groups []group) {
-	used := make(map[*Step]bool, len(m.Path))
-	for _, it := range sequence {
+func (m *merger) regroup(sequence []*Item) []group {
+	groups, used, start := make([]group, 0, len(m.Path)+1), m.newStepSet(), 0
+	for i, it := range sequence {
+		count := len(groups)
 		home := it.Step
 		if home == nil {
 			home = it.homeOfCalls()
@@ -72,18 +86,23 @@ func (m *merger) regroup(sequence []*Item) (groups []group) {
 			last = &groups[len(groups)-1]
 		}
 		joins := last != nil && it.assistantSide() && last.items[0].assistantSide() && (last.step == nil || last.step.Role == Assistant)
-		switch reusable := home != nil && !used[home] && (home.Role == Assistant || home.own == it); {
+		switch reusable := home != nil && !used.has(home) && (home.Role == Assistant || home.own == it); {
 		case last != nil && home != nil && home == last.step:
 		case reusable && joins && last.step == nil && home.Role == Assistant:
-			last.step, used[home] = home, true
+			last.step = home
+			used.add(home)
 		case reusable:
-			groups, used[home] = append(groups, group{step: home}), true
+			groups = append(groups, group{step: home})
+			used.add(home)
 		case !joins || last.step != m.Live && (!it.goesOn(last.items) || last.step != nil && last.step.Response != "" && home == nil && m.InTurn(last.step)):
 			groups = append(groups, group{})
 		}
-		groups[len(groups)-1].items = append(groups[len(groups)-1].items, it)
+		if len(groups) > count {
+			start = i
+		}
+		groups[len(groups)-1].items = sequence[start : i+1 : i+1]
 	}
-	if used[m.Live] || m.OnlyAdd {
+	if used.has(m.Live) || m.OnlyAdd {
 		return groups
 	}
 	// What the snapshot ends with, if we did not have it, is this response's.
@@ -103,8 +122,9 @@ func (m *merger) regroup(sequence []*Item) (groups []group) {
 
 // withParts gives the groups their parts. A response that has none gives what a server may need to the step before it.
 func (m *merger) withParts(groups []group) []group {
-	kept := groups[:0]
+	kept, room := groups[:0], make([][]*Part, len(groups))
 	for _, g := range groups {
+		g.parts, room = room[:0:1], room[1:] // as most have one item
 		shows := g.step == m.Live || !g.items[0].assistantSide() || g.step != nil && g.step.Role == Tool
 		for _, it := range g.items {
 			parts := m.partsOf(it)
@@ -164,11 +184,11 @@ func (g *group) refill() {
 }
 
 // pathOf returns the new path. A step that has lost its items stays, behind its parent, for its facts and alternatives.
-func (m *merger) pathOf(groups []group, kept map[*Step]bool) []*Step {
+func (m *merger) pathOf(groups []group, kept stepSet) []*Step {
 	end := m.End()
 	path := make([]*Step, 0, len(groups)+len(m.Path)-end+2)
 	addEmptied := func(from int) {
-		for ; from < end && !kept[m.Path[from]]; from++ {
+		for ; from < end && !kept.has(m.Path[from]); from++ {
 			switch s := m.Path[from]; {
 			case s == m.Live:
 			case s.Response != "" || s.Fork != nil || s.Changes != nil || s.Writing || s.Thread != "" || s.Older != nil || s.Interrupts != nil:
@@ -184,7 +204,7 @@ func (m *merger) pathOf(groups []group, kept map[*Step]bool) []*Step {
 			addEmptied(g.step.index + 1)
 		}
 	}
-	if !kept[m.Live] {
+	if !kept.has(m.Live) {
 		path = append(path, m.Live)
 	} else if groups[len(groups)-1].step != m.Live {
 		path = append(path, m.nextLive())
@@ -198,6 +218,8 @@ func (m *merger) pathOf(groups []group, kept map[*Step]bool) []*Step {
 func (m *merger) partsOf(it *Item) []*Part {
 	stated := it
 	switch {
+	case it.twin == it:
+		return it.Parts
 	case it.Step != nil && m.OnlyAdd:
 		for _, call := range it.calls() {
 			if call.twin != nil && call.Answer == nil {
@@ -312,7 +334,7 @@ func keepsContent(held, stated *Item, content []*Part) bool {
 		}
 	}
 	ours, theirs := held.Text(), stated.Text()
-	return sameText(ours, theirs) || held.Open && jsonv.HasPrefix(jsonv.Unescape(ours, nil), jsonv.Unescape(theirs, nil))
+	return jsonv.SameString(ours, theirs) || held.Open && jsonv.HasPrefix(jsonv.Unescape(ours, nil), jsonv.Unescape(theirs, nil))
 }
 
 // keepSignature returns the stated fields, with our signature if they lack one: a provider may insist on it.
@@ -335,7 +357,7 @@ func (m *merger) restateCall(p, stated *Part) {
 		m.touch(p.Step())
 		p.Name = stated.Name
 	}
-	if len(stated.Text) == 0 || sameText(p.Text, stated.Text) {
+	if len(stated.Text) == 0 || jsonv.SameString(p.Text, stated.Text) {
 		return
 	}
 	args, err := ParseArgs(stated.Text)

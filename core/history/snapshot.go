@@ -23,6 +23,7 @@ type Snapshot struct {
 }
 
 // merger is a snapshot on its way in. While it works, an item or call and its statement are each other's twin.
+// An item that is stated just as we hold it, as most are, stands for its statement and is its own twin.
 type merger struct {
 	*History
 	Snapshot
@@ -51,9 +52,11 @@ func (h *History) Merge(snapshot Snapshot) {
 		}
 	}
 	for _, it := range m.stated {
-		if it.twin == nil || !it.twin.equals(it) {
+		switch {
+		case it.twin == it:
+		case it.twin == nil || !it.twin.equals(it):
 			it.detach()
-		} else {
+		default:
 			it.detachAnswers()
 		}
 	}
@@ -74,11 +77,15 @@ func (h *History) knowsAll(messages *jsonv.Value) bool {
 // read matches the snapshot's messages by id, and gives its results to their calls.
 func (m *merger) read() {
 	var turn turnContents
-	var items []*Item
+	items := make([]*Item, 0, m.Messages.Len())
+	m.stated = make([]*Item, 0, m.Messages.Len())
 	pr, added, others := m.newPairer(), m.addedDigests(), m.otherBranches()
 	for i, member := range m.Messages.Members() {
-		it := readItem(m.withKnownFiles(member.Value))
-		held := m.items[it.ID]
+		held := m.items[member.Value.GetStr("id")]
+		it := held
+		if !held.isStatedAs(member.Value) || turn.items[held.ID] != nil {
+			it = readItem(m.withKnownFiles(member.Value))
+		}
 		if it.Role == Tool && m.IsStandIn(it.Fields.GetStr("toolCallId"), it.Result) {
 			continue
 		}
@@ -86,7 +93,9 @@ func (m *merger) read() {
 			m.spared[held] = true
 		} else if (held != nil || !m.added[it.ID] && (len(added) == 0 || !added[it.digest()])) && !turn.repeats(it) {
 			pr.add(it)
-			items = append(items, it)
+			if items = append(items, it); it == held {
+				it.twin = it
+			}
 		}
 	}
 	for _, it := range items {
@@ -100,12 +109,25 @@ func (m *merger) read() {
 				continue
 			}
 		}
+		if it.twin == it {
+			m.stated = append(m.stated, it)
+			continue
+		}
 		// An id that the server has used twice may mean either message, so the text decides first.
-		if held := m.items[it.ID]; held != nil && (sameText(held.Text(), it.Text()) || m.items[it.ID+"-2"] == nil) {
+		if held := m.items[it.ID]; held != nil && (jsonv.SameString(held.Text(), it.Text()) || m.items[it.ID+"-2"] == nil) {
 			m.matchByID(it)
 		}
 		m.stated = append(m.stated, it)
 	}
+}
+
+// isStatedAs reports whether an item that has no statement yet is one text, and a message says just that.
+func (it *Item) isStatedAs(message *jsonv.Value) bool {
+	if it == nil || it.twin != nil || message.Len() != 3 || len(it.Parts) != 1 || it.Fields != nil || it.list || it.HasCalls || it.Role == Tool {
+		return false
+	}
+	p, content := it.Parts[0], message.Get("content")
+	return p.Type == Text && content.Kind() == jsonv.String && jsonv.SameKey(message.GetStr("role"), it.Role) && jsonv.SameString(p.Text, content.Text())
 }
 
 func (m *merger) matchByID(it *Item) {
@@ -135,7 +157,7 @@ func (m *merger) otherBranches() branches {
 				question = s.AskedAs
 				b.questions[question] = m.items[question] == nil
 			}
-			if s.Role == User && s.Shows() {
+			if s.own != nil && s.Role == User {
 				question = s.own.ID
 			}
 			if !s.Held() {
@@ -163,11 +185,26 @@ func (b *branches) hold(it, held *Item, last bool) bool {
 // turnContents is what a snapshot has listed since its last user message.
 type turnContents struct {
 	items map[string]*Item
+	own   []*Item // those that are their own twins, which enter items only if another comes
 	calls map[string]*Part
 }
 
 // repeats removes from it the calls that have been listed already, and reports whether it is nothing but a repeat.
 func (t *turnContents) repeats(it *Item) bool {
+	if it.Role == User && it.Step != nil {
+		t.clear()
+	}
+	if it.Step != nil {
+		t.own = append(t.own, it)
+		return false
+	}
+	if t.items == nil {
+		t.items = map[string]*Item{}
+	}
+	for _, own := range t.own {
+		t.items[own.ID] = own
+	}
+	t.own = t.own[:0]
 	parts, dropped := it.Parts[:0], false
 	for _, p := range it.Parts {
 		if p.Type == ToolCall {
@@ -185,17 +222,21 @@ func (t *turnContents) repeats(it *Item) bool {
 	it.Parts = parts
 	first := t.items[it.ID]
 	if dropped && len(parts) == 0 ||
-		first != nil && it.ID != "" && first.Role == it.Role && it.Role != Tool && it.calls() == nil && sameText(first.Text(), it.Text()) {
+		first != nil && it.ID != "" && first.Role == it.Role && it.Role != Tool && it.calls() == nil && jsonv.SameString(first.Text(), it.Text()) {
 		return true
 	}
-	if t.items == nil {
-		t.items = map[string]*Item{}
-	} else if it.Role == User {
-		clear(t.items)
-		clear(t.calls)
+	if it.Role == User {
+		t.clear()
 	}
 	t.items[it.ID] = it
 	return false
+}
+
+func (t *turnContents) clear() {
+	if t.own = t.own[:0]; len(t.items) > 0 {
+		clear(t.items)
+		clear(t.calls)
+	}
 }
 
 // matchByText finds the messages that the server has given other ids.
@@ -236,6 +277,9 @@ func (m *merger) matchByText() {
 // matchCalls finds our calls by their ids, wherever the snapshot has put them.
 func (m *merger) matchCalls() {
 	for _, it := range m.stated {
+		if it.twin == it {
+			continue
+		}
 		for _, call := range it.calls() {
 			var held *Part
 			for p := m.calls[call.ID]; p != nil; p = p.previous {
@@ -327,12 +371,15 @@ func (m *merger) sequence() []*Item {
 			}
 		}
 	}
-	sequence := head
+	sequence := slices.Grow(head, len(m.stated))
 	for _, it := range m.stated {
 		switch held := it.twin; {
 		case held == nil && (!m.OnlyAdd || it.homeOfCalls() == nil):
 			sequence = append(sequence, it)
-		case held != nil && !m.OnlyAdd && !m.KeepOrder && held.Step.Status != Queued:
+		case held == nil || m.OnlyAdd || m.KeepOrder || held.Step.Status == Queued:
+		case len(before)+len(after) == 0:
+			sequence = append(sequence, held)
+		default:
 			sequence = append(append(append(sequence, before[held]...), held), after[held]...)
 		}
 	}

@@ -21,7 +21,10 @@ func word(b []byte, i int) uint64 {
 // below marks the bytes of w that are less than limit. Only the lowest mark is exact.
 func below(w uint64, limit uint64) uint64 { return (w - lowBits*limit) &^ w & highBits }
 
-func equalTo(w uint64, c uint64) uint64 { return below(w^(lowBits*c), 1) }
+// specials marks the bytes of w that a JSON string must escape. Flipping one bit puts the quote just above the controls.
+func specials(w uint64) uint64 {
+	return ((w ^ lowBits*2 - lowBits*0x21) | (w ^ lowBits*'\\' - lowBits)) &^ w & highBits
+}
 
 // nonDigits marks the bytes of w that are not digits. Only the lowest mark is exact.
 func nonDigits(w uint64) uint64 { return ((w - lowBits*'0') | (w + lowBits*(0x7F-'9')) | w) & highBits }
@@ -64,8 +67,7 @@ func IndexControl(b []byte, i int) int {
 // indexSpecial returns the position of the first byte from i on that a JSON string must escape, or len(b).
 func indexSpecial(b []byte, i int) int {
 	for ; i+8 <= len(b); i += 8 {
-		w := word(b, i)
-		if marks := below(w, ' ') | equalTo(w, '"') | equalTo(w, '\\'); marks != 0 {
+		if marks := specials(word(b, i)); marks != 0 {
 			return i + firstMark(marks)
 		}
 	}

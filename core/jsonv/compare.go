@@ -6,6 +6,11 @@ func SameText(a, b *Value) bool {
 		len(a.text) == len(b.text) && HasPrefix(a.text, b.text)
 }
 
+// SameString reports whether the bodies of two strings say the same, whatever their escapes.
+func SameString(a, b []byte) bool {
+	return len(a) == len(b) && HasPrefix(a, b) || string(Unescape(a, nil)) == string(Unescape(b, nil))
+}
+
 // Equal compares by meaning: key order, escapes and the spelling of numbers do not count.
 func Equal(a, b *Value) bool {
 	if SameText(a, b) {

@@ -6,28 +6,53 @@ import (
 	"github.com/buger/jsonparser"
 )
 
-// slab hands out the members of one container, so that they take few allocations.
-type slab []Value
+// slab hands out the members of the containers in one text, so that they take few allocations.
+type slab struct {
+	values  []Value
+	members []Member
+	block   int
+}
 
-// add returns a new member of container, to be filled in. A repeated key replaces the earlier one.
-func (s *slab) add(container *Value, key string) *Value {
-	const typical = 5
-	switch {
-	case container.members == nil:
+const (
+	// typical is how many members most events have at most.
+	typical = 5
+	// One member keeps its whole block in memory.
+	largestBlock = 120
+)
+
+func (s *slab) nextBlock() int {
+	s.block = min(2*s.block, largestBlock)
+	return s.block
+}
+
+// add returns a new member of container, to be filled in. A repeated key replaces the earlier one. expected is a guess at how many there will be.
+func (s *slab) add(container *Value, key string, expected int) *Value {
+	if s.block == 0 {
 		first := new(struct {
 			members [typical]Member
 			values  [typical]Value
 		})
-		container.members, *s = first.members[:0], first.values[:]
-	case len(*s) == 0:
-		*s = make([]Value, len(container.members))
+		s.values, s.members, s.block = first.values[:], first.members[:], typical
 	}
-	member := &(*s)[0]
-	*s = (*s)[1:]
-	if container.kind == Object {
+	if len(s.values) == 0 {
+		s.values = make([]Value, s.nextBlock())
+	}
+	if container.members == nil {
+		if len(s.members) < expected {
+			s.members = make([]Member, max(expected, s.block))
+		}
+		container.members, s.members = s.members[:0:expected], s.members[expected:]
+	}
+	member := &s.values[0]
+	s.values = s.values[1:]
+	mayRepeat := container.kind == Object && len(container.members) >= narrow
+	for i := 0; container.kind == Object && !mayRepeat && i < len(container.members); i++ {
+		mayRepeat = SameKey(container.members[i].Key, key)
+	}
+	if mayRepeat {
 		container.Set(key, member)
 	} else {
-		container.members = append(container.members, Member{Value: member})
+		container.members = append(container.members, Member{key, member})
 	}
 	return member
 }
@@ -38,7 +63,7 @@ func (v *Value) expand() {
 	v.text = nil
 	var spare slab
 	add := func(key string, item []byte, kind jsonparser.ValueType) {
-		member := spare.add(v, key)
+		member := spare.add(v, key, typical)
 		member.kind, member.text = kinds[kind], slices.Clip(item)
 	}
 	if v.kind == Array {

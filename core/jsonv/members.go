@@ -92,12 +92,24 @@ func (v *Value) place(key string) int {
 		return v.lookUp(key)
 	}
 	for i := range members {
-		// The last byte tells most keys of one length apart, without a call.
-		if other := members[i].Key; len(other) == len(key) && (key == "" || other[len(key)-1] == key[len(key)-1]) && other == key {
+		if SameKey(members[i].Key, key) {
 			return i
 		}
 	}
 	return -1
+}
+
+// SameKey is ==, which in WebAssembly takes two calls that a loop over a short key does not.
+func SameKey(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) {
+		if a[i] != b[i] {
+			return false
+		}
+	}
+	return true
 }
 
 func (v *Value) lookUp(key string) int {

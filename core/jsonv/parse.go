@@ -22,6 +22,8 @@ func Parse(text []byte) (*Value, *fault.Error) { return Parser{Depth: MaxDepth}.
 // Parser is Parse with other settings.
 type Parser struct {
 	Depth int
+	// IsUTF8 is set for text that is known to be.
+	IsUTF8 bool
 	// WillRead names the members that the caller is sure to look into. If it is set, the root, those
 	// members and their items are split as they are checked, rather than scanned again for each level.
 	WillRead func(key string) bool
@@ -29,7 +31,7 @@ type Parser struct {
 
 // Parse checks text and returns it as a value.
 func (p Parser) Parse(text []byte) (*Value, *fault.Error) {
-	if !utf8.Valid(text) {
+	if !p.IsUTF8 && !utf8.Valid(text) {
 		text = ValidUTF8(text)
 	}
 	c, root := checker{text: text, willRead: p.WillRead}, new(Value)
@@ -40,7 +42,7 @@ func (p Parser) Parse(text []byte) (*Value, *fault.Error) {
 	case SkipSpace(text, end) < len(text):
 		c.fail(SkipSpace(text, end))
 		return nil, c.err
-	case c.surrogates && nextLoneSurrogate(text, 0) >= 0:
+	case c.escapes == escapedSurrogates && nextLoneSurrogate(text, 0) >= 0:
 		return p.Parse(replaceLoneSurrogates(text))
 	}
 	return root, nil
@@ -49,10 +51,13 @@ func (p Parser) Parse(text []byte) (*Value, *fault.Error) {
 // checker validates text as RFC 8259 JSON, which jsonparser does not.
 // Its methods return the position after what they have read, or -1 once err is set.
 type checker struct {
-	text       []byte
-	willRead   func(key string) bool
-	surrogates bool
-	err        *fault.Error
+	text     []byte
+	willRead func(key string) bool
+	escapes  Escapes
+	err      *fault.Error
+	slab     slab
+	// sizes has, by depth, how many members the last container had. Its neighbours tend to have as many.
+	sizes [8]uint8
 }
 
 func (c *checker) fail(i int) int {
@@ -68,10 +73,17 @@ func (c *checker) value(start, depth int, into *Value, split bool) int {
 	if start == len(text) {
 		return c.fail(start)
 	}
-	kind, end, quotes := Number, 0, 0
+	kind, end := Number, 0
 	switch text[start] {
 	case '"':
-		kind, end, quotes = String, c.string(start), 1
+		end, escapes := ScanString(text, start+1)
+		if end == len(text) || text[end] != '"' {
+			return c.fail(end)
+		}
+		if c.escapes = max(c.escapes, escapes); into != nil {
+			into.kind, into.plain, into.text = String, escapes == noEscapes, text[start+1:end:end]
+		}
+		return end + 1
 	case '{', '[':
 		if kind = Array; text[start] == '{' {
 			kind = Object
@@ -92,18 +104,9 @@ func (c *checker) value(start, depth int, into *Value, split bool) int {
 		}
 	}
 	if into != nil && end >= 0 {
-		into.kind, into.text = kind, text[start+quotes:end-quotes:end-quotes]
+		into.kind, into.text = kind, text[start:end:end]
 	}
 	return end
-}
-
-func (c *checker) string(start int) int {
-	end, escapesSurrogate := ScanString(c.text, start+1)
-	if end == len(c.text) || c.text[end] != '"' {
-		return c.fail(end)
-	}
-	c.surrogates = c.surrogates || escapesSurrogate
-	return end + 1
 }
 
 func (c *checker) container(start, depth int, into *Value) int {
@@ -117,21 +120,25 @@ func (c *checker) container(start, depth int, into *Value) int {
 	if i < len(text) && text[i] == closer {
 		return i + 1
 	}
-	var spare slab
+	size := &c.sizes[uint(depth)%uint(len(c.sizes))]
+	expected := int(*size)
+	if expected == 0 {
+		expected = typical
+	}
 	for {
-		key := ""
+		var key []byte
 		if closer == '}' {
 			if i == len(text) || text[i] != '"' {
 				return c.fail(i)
 			}
-			end := c.string(i)
-			if end < 0 {
-				return end
+			end, escapes := ScanString(text, i+1)
+			if end == len(text) || text[end] != '"' {
+				return c.fail(end)
 			}
-			if into != nil {
-				key = stringOf(Unescape(text[i+1:end-1], nil))
+			if key = text[i+1 : end]; escapes != noEscapes {
+				c.escapes, key = max(c.escapes, escapes), Unescape(key, nil)
 			}
-			if i = SkipSpace(text, end); i == len(text) || text[i] != ':' {
+			if i = SkipSpace(text, end+1); i == len(text) || text[i] != ':' {
 				return c.fail(i)
 			}
 			i = SkipSpace(text, i+1)
@@ -140,7 +147,7 @@ func (c *checker) container(start, depth int, into *Value) int {
 			i = c.value(i, depth-1, nil, false)
 		} else {
 			nested := i < len(text) && text[i]|0x20 == '{'
-			i = c.value(i, depth-1, spare.add(into, key), nested && (closer == ']' || c.willRead(key)))
+			i = c.value(i, depth-1, c.slab.add(into, stringOf(key), expected), nested && (closer == ']' || c.willRead(stringOf(key))))
 		}
 		if i < 0 {
 			return i
@@ -149,6 +156,9 @@ func (c *checker) container(start, depth int, into *Value) int {
 		case i < len(text) && text[i] == ',':
 			i = SkipSpace(text, i+1)
 		case i < len(text) && text[i] == closer:
+			if into != nil {
+				*size = uint8(min(len(into.members), narrow))
+			}
 			return i + 1
 		default:
 			return c.fail(i)

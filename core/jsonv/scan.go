@@ -8,23 +8,42 @@ func SkipSpace(text []byte, i int) int {
 	return i
 }
 
+// Escapes says what a string's body has of them.
+type Escapes uint8
+
+// Each includes those before it.
+const (
+	noEscapes Escapes = iota
+	someEscapes
+	escapedSurrogates
+)
+
 // ScanString reads a string's body from i. It stops at the closing quote, at
 // the end of text, or before a control byte or an escape that is broken or cut.
-func ScanString(text []byte, i int) (end int, escapesSurrogate bool) {
+func ScanString(text []byte, i int) (end int, escapes Escapes) {
 	for {
-		if i = indexSpecial(text, i); i+1 >= len(text) || text[i] != '\\' {
-			return i, escapesSurrogate
+		if i+8 > len(text) {
+			i = indexSpecial(text, i)
+		} else if marks := specials(word(text, i)); marks != 0 {
+			i += firstMark(marks)
+		} else {
+			i += 8
+			continue
+		}
+		if i+1 >= len(text) || text[i] != '\\' {
+			return i, escapes
 		}
 		switch text[i+1] {
 		case '"', '\\', '/', 'b', 'f', 'n', 'r', 't':
-			i += 2
+			i, escapes = i+2, max(escapes, someEscapes)
 		default:
 			unit := escapedUnit(text, i)
 			if unit < 0 {
-				return i, escapesSurrogate
+				return i, escapes
 			}
-			escapesSurrogate = escapesSurrogate || isHigh(unit) || isLow(unit)
-			i += unitEscapeLen
+			if i, escapes = i+unitEscapeLen, max(escapes, someEscapes); isHigh(unit) || isLow(unit) {
+				escapes = escapedSurrogates
+			}
 		}
 	}
 }

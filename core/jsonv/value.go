@@ -29,6 +29,7 @@ const (
 // Value is one JSON value. Its text is never overwritten, so values may share it.
 type Value struct {
 	kind    Kind
+	plain   bool   // it is a string that is known to have no escapes
 	holes   int32  // how many of the members are vacant, and have no value
 	text    []byte // without quotes for a string; nil for an expanded container
 	members []Member
@@ -54,6 +55,9 @@ func NewArray() *Value { return &Value{kind: Array} }
 
 // NewString returns s as a value.
 func NewString(s string) *Value { return Raw(String, Escape(s)) }
+
+// Verbatim returns a string that is only to be read with Str or Bytes, and so need not be escaped.
+func Verbatim(text []byte) *Value { return &Value{kind: String, plain: true, text: text} }
 
 // NewInt returns n as a value.
 func NewInt(n int) *Value { return Raw(Number, strconv.AppendInt(nil, int64(n), 10)) }
@@ -87,11 +91,17 @@ func (v *Value) Text() []byte {
 }
 
 // Str returns the contents of a string, and "" for any other kind.
-func (v *Value) Str() string {
-	if v.Kind() != String {
-		return ""
+func (v *Value) Str() string { return stringOf(v.Bytes()) }
+
+// Bytes is Str for a caller that does not change them.
+func (v *Value) Bytes() []byte {
+	switch {
+	case v.Kind() != String:
+		return nil
+	case v.plain:
+		return v.text
 	}
-	return stringOf(Unescape(v.text, nil))
+	return Unescape(v.text, nil)
 }
 
 // IsTrue reports whether v is true.
@@ -122,7 +132,7 @@ func (v *Value) Int(fallback int) int {
 }
 
 // Extend appends escaped text to a string.
-func (v *Value) Extend(escaped []byte) { v.text = append(v.text, escaped...) }
+func (v *Value) Extend(escaped []byte) { v.text, v.plain = append(v.text, escaped...), false }
 
 var kinds = [...]Kind{
 	jsonparser.String: String, jsonparser.Number: Number, jsonparser.Object: Object,

@@ -25,12 +25,6 @@ func looksLikeEvents(body []byte) bool {
 	return false
 }
 
-// isTerminal reports whether data is an event that ends a run.
-func isTerminal(data []byte) bool {
-	event, _ := jsonv.Parse(data)
-	return event.GetStr("type") == "RUN_FINISHED" || IsError(data)
-}
-
 // IsError reports whether data is a RUN_ERROR.
 func IsError(data []byte) bool {
 	event, _ := jsonv.Parse(data)
@@ -57,7 +51,7 @@ func (l *Link) describe(err *fault.Error) *fault.Error {
 	body, _ := jsonv.Parse(bytes.TrimPrefix(l.body, []byte("\uFEFF")))
 	events := sse.Parser{Limit: keptBodySize}
 	events.Write(append(l.body, "\n\n"...))
-	for frame, ok, _ := events.Next(); ok; frame, ok, _ = events.Next() { // an error may come as a stream, in its last frame
+	for frame, _ := events.Next(); frame != nil; frame, _ = events.Next() { // an error may come as a stream, in its last frame
 		if event, _ := jsonv.Parse(frame.Data); event != nil {
 			body = event
 		}

@@ -25,16 +25,16 @@ func (l *Link) WriteDecoded(events []byte) {
 }
 
 // nextDecoded returns the events that have come back, and hands the host all frames that have arrived since.
-func (l *Link) nextDecoded() (sse.Frame, bool, *fault.Error) {
+func (l *Link) nextDecoded() (*sse.Frame, *fault.Error) {
 	d := l.decoded
-	if event, ok, err := d.events.Next(); event.Name == "failure" {
-		return event, false, fault.Invalid("decode failed: " + jsonv.Excerpt(event.Data))
-	} else if ok || err != nil {
-		return event, ok, err
+	if event, err := d.events.Next(); event != nil && event.Name == "failure" {
+		return nil, fault.Invalid("decode failed: " + jsonv.Excerpt(event.Data))
+	} else if event != nil || err != nil {
+		return event, err
 	}
 	var frames jsonv.Writer
-	frame, ok, err := l.nextFrame()
-	for frames.Open('['); ok; frame, ok, err = l.nextFrame() {
+	frame, err := l.nextFrame()
+	for frames.Open('['); frame != nil; frame, err = l.nextFrame() {
 		frames.Open('[').Str(string(jsonv.ValidUTF8(frame.Data))).Str(string(jsonv.ValidUTF8([]byte(frame.Name)))).Close(']')
 	}
 	closes := l.ended && !d.closed && l.everFramed && !l.Lost() && !l.cutFrame
@@ -42,5 +42,5 @@ func (l *Link) nextDecoded() (sse.Frame, bool, *fault.Error) {
 		l.out.Do("decode", d.id).Key("frames").Value(jsonv.Raw(jsonv.Array, frames.Close(']').Bytes)).Flag("ends", closes).Close('}')
 		d.awaited, d.closed = d.awaited+1, d.closed || closes
 	}
-	return frame, false, err
+	return nil, err
 }

@@ -2,6 +2,7 @@
 package link
 
 import (
+	"bytes"
 	"strconv"
 
 	"github.com/agui-wasm/agui-wasm/core/effect"
@@ -23,9 +24,10 @@ const (
 	// A connection that has been alive this long was no failed attempt, even if it brought only pings.
 	lastingConnection = 20_000
 	// On top of the request's size, as servers echo attachments.
-	maxEventSize = 16 << 20
-	keptBodySize = 64 << 10
-	maxPageSize  = 64 << 20
+	maxEventSize  = 16 << 20
+	keptFrameSize = 256
+	keptBodySize  = 64 << 10
+	maxPageSize   = 64 << 20
 	// The next request waits for a cancellation, so that has less time than a run.
 	cancelTimeout = 10_000
 )
@@ -58,10 +60,8 @@ type Link struct {
 	// ID names the current attempt and its timer.
 	ID int
 
-	// AtRest is set while the latest run has ended. Only an event, and no ping, then shows that more is to come.
-	AtRest bool
 	// First is the start of the first frame.
-	First string
+	First []byte
 
 	Request
 	out   *effect.Outbox
@@ -69,6 +69,8 @@ type Link struct {
 
 	attempt
 	position
+	// atRest is set while the latest run has ended. Only an event, and no ping, then shows that more is to come.
+	atRest     bool
 	waiting    bool
 	retries    int
 	refreshed  bool
@@ -115,7 +117,7 @@ func (l *Link) idleTimeout() int {
 }
 
 func (l *Link) send(unauthorized bool) {
-	l.attempt, l.waiting, l.AtRest = attempt{parser: sse.Parser{Limit: l.limit}, sentAt: l.out.Now, lastByte: l.out.Now}, false, false
+	l.attempt, l.waiting, l.atRest = attempt{parser: sse.Parser{Limit: l.limit}, sentAt: l.out.Now, lastByte: l.out.Now}, false, false
 	l.Arm()
 	headers := l.Headers
 	if l.resumes() {
@@ -182,7 +184,7 @@ func (l *Link) Write(chunk []byte) {
 	if l.ended {
 		return
 	}
-	if !l.AtRest {
+	if !l.atRest {
 		l.lastByte = l.out.Now
 		l.lasted = len(chunk) > 0 && l.lastByte-l.sentAt >= lastingConnection || l.lasted
 	}
@@ -205,8 +207,8 @@ func (l *Link) Write(chunk []byte) {
 
 // Rest notes whether the latest run has ended with the event that has just been read.
 func (l *Link) Rest(ended bool) {
-	if l.AtRest != ended {
-		l.AtRest, l.lastByte = ended, l.out.Now
+	if l.atRest != ended {
+		l.atRest, l.lastByte = ended, l.out.Now
 	}
 }
 
@@ -243,44 +245,50 @@ func (l *Link) Timer() {
 	l.End(fault.New(fault.Timeout, "The server sent nothing for "+strconv.Itoa(timeout)+" ms. If its pauses are that long, raise idleTimeout."))
 }
 
-// Next returns the next event's frame, or false if there is none for now.
-func (l *Link) Next() (sse.Frame, bool, *fault.Error) {
+// Next returns the next event's frame, or nil if there is none for now.
+func (l *Link) Next() (*sse.Frame, *fault.Error) {
 	if l.decoded != nil {
 		return l.nextDecoded()
+	}
+	if l.framed && !l.resuming && !l.ended { // as for most tokens
+		return l.parser.Next()
 	}
 	return l.nextFrame()
 }
 
-func (l *Link) nextFrame() (sse.Frame, bool, *fault.Error) {
+func (l *Link) nextFrame() (*sse.Frame, *fault.Error) {
 	for {
-		frame, ok, err := l.parser.Next()
-		if !ok && err == nil && l.ended {
-			frame, ok = l.lastFrame()
+		frame, err := l.parser.Next()
+		if frame == nil && err == nil && l.ended {
+			frame = l.lastFrame()
 		}
-		if !ok {
-			return frame, false, err
+		if frame == nil {
+			return nil, err
 		}
 		if !l.framed {
 			l.framed, l.everFramed, l.body, l.resuming = true, true, nil, l.resumes()
-			l.First = jsonv.Excerpt(frame.Data)
+			l.First = bytes.Clone(frame.Data[:min(len(frame.Data), keptFrameSize)])
 		}
 		if !l.resuming || l.isNew(frame.ID) {
-			return frame, true, nil
+			return frame, nil
 		}
 	}
 }
 
-// lastFrame returns a frame that lacks only its blank line.
-func (l *Link) lastFrame() (sse.Frame, bool) {
-	frame, ok := l.parser.Rest()
-	if !ok || jsonv.SkipSpace(frame.Data, 0) == len(frame.Data) {
-		return frame, false
+// lastFrame returns a frame that lacks only its blank line, or nil.
+func (l *Link) lastFrame() *sse.Frame {
+	frame := l.parser.Rest()
+	if frame == nil || jsonv.SkipSpace(frame.Data, 0) == len(frame.Data) {
+		return nil
 	}
-	_, err := jsonv.Parse(frame.Data)
+	event, err := jsonv.Parse(frame.Data)
 	l.cutFrame = err != nil && err.Kind != fault.Limit && !protocol.IsDone(frame.Data)
 	// Its id may be cut, so where the server can send it again, that is safer.
-	if l.lastID != "" && (l.dropped != nil || frame.ID == "") && !isTerminal(frame.Data) {
+	if kind := event.GetStr("type"); l.lastID != "" && (l.dropped != nil || frame.ID == "") && kind != "RUN_FINISHED" && kind != "RUN_ERROR" {
 		l.cutFrame = true
 	}
-	return frame, !l.cutFrame
+	if l.cutFrame {
+		return nil
+	}
+	return frame
 }

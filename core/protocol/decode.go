@@ -37,7 +37,7 @@ type Reader struct {
 
 // Read decodes one frame and passes its events to the sink. name is the frame's event field.
 func (r *Reader) Read(data []byte, name string) *fault.Error {
-	if event := r.templates.match(data); event != nil && (!r.WholeEvents || event.frame != nil) {
+	if event := r.templates.match(data, r.lastToken); event != nil && (!r.WholeEvents || event.frame != nil) {
 		return r.sequence(event)
 	}
 	event, err := r.decode(data, name)
@@ -143,7 +143,7 @@ func (r *Reader) decode(data []byte, frameName string) (*Event, *fault.Error) {
 func (r *Reader) identify(body *jsonv.Value, frameName string) (*Event, *fault.Error) {
 	name := body.GetStr("type")
 	for t := range definitions {
-		if definitions[t].name == name {
+		if jsonv.SameKey(definitions[t].name, name) {
 			return &Event{Type: Type(t), body: body}, nil
 		}
 	}

@@ -43,7 +43,7 @@ type Thread struct {
 func Read(saved *jsonv.Value, parse func([]byte) (*jsonv.Value, *fault.Error)) (Thread, *fault.Error) {
 	const damaged = "the saved thread is damaged"
 	if saved.Kind() == jsonv.String {
-		parsed, err := parse(bytes.TrimPrefix(jsonv.Unescape(saved.Text(), nil), []byte("\uFEFF")))
+		parsed, err := parse(bytes.TrimPrefix(saved.Bytes(), []byte("\uFEFF")))
 		if err != nil {
 			return Thread{}, err.In(damaged)
 		}

@@ -21,7 +21,8 @@ type Cleaner struct {
 	// Forbidden is set when the error that Clean returned came from Report.
 	Forbidden bool
 
-	path []step
+	fromApp bool
+	path    []step
 }
 
 type step struct {
@@ -60,6 +61,14 @@ func (c *Cleaner) report(problem Problem, message string) *fault.Error {
 	err := c.Report(problem, message)
 	c.Forbidden = err != nil
 	return err
+}
+
+// repair is report for a member that is unknown or absent, which in what an app gives is nothing to put in words.
+func (c *Cleaner) repair(problem Problem, key, what string) *fault.Error {
+	if c.fromApp {
+		return nil
+	}
+	return c.report(problem, c.describe(key, what))
 }
 
 func (c *Cleaner) unknown(key, value string) (bool, *fault.Error) {
@@ -118,7 +127,12 @@ func (c *Cleaner) union(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
 	}
 	stated := tag.Str()
 	for _, option := range s.Cases {
-		if option.Tag == stated || c.Respell && c.means(tag, option.Tag) {
+		if jsonv.SameKey(option.Tag, stated) {
+			return c.record(v, option.Shape)
+		}
+	}
+	for _, option := range s.Cases {
+		if c.means(tag, option.Tag) {
 			return c.record(v, option.Shape)
 		}
 	}
@@ -134,11 +148,13 @@ func (c *Cleaner) record(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
 			field = c.respell(v, name, s)
 		}
 		keep, err := s.Open, (*fault.Error)(nil)
-		if field != nil {
+		if field != nil && field.Shape == &Text && value.Kind() == jsonv.String { // as most are
+			continue
+		} else if field != nil {
 			name = field.Name
 			keep, err = c.field(v, value, field)
 		} else if !keep {
-			keep, err = c.KeepUnknown, c.report(UnknownField, c.describe(name, "is not part of AG-UI 1.0"))
+			keep, err = c.KeepUnknown, c.repair(UnknownField, name, "is not part of AG-UI 1.0")
 		}
 		if err != nil || !keep && field != nil && field.Need&Required == Required {
 			return false, err
@@ -150,18 +166,16 @@ func (c *Cleaner) record(v *jsonv.Value, s *Shape) (bool, *fault.Error) {
 			v.Take(name)
 		}
 	}
-	for _, fields := range [...][]Field{s.Fields, s.Shared} {
-		for _, field := range fields {
-			if field.Need&(Expected|Wanted) == 0 || v.Get(field.Name) != nil {
-				continue
-			}
-			message := c.describe(field.Name, "is missing")
-			if field.Need&Required == Required {
-				return false, fault.Invalid(message)
-			}
-			if err := c.report(Absent, message); err != nil {
-				return false, err
-			}
+	for i := range len(s.Fields) + len(s.Shared) {
+		field := s.fieldAt(i)
+		if field.Need&(Expected|Wanted) == 0 || v.Get(field.Name) != nil {
+			continue
+		}
+		if field.Need&Required == Required {
+			return false, fault.Invalid(c.describe(field.Name, "is missing"))
+		}
+		if err := c.repair(Absent, field.Name, "is missing"); err != nil {
+			return false, err
 		}
 	}
 	return true, nil
@@ -173,7 +187,7 @@ func (c *Cleaner) field(record, value *jsonv.Value, field *Field) (bool, *fault.
 		if field.Need&Nullable != 0 {
 			return false, nil
 		}
-		return false, c.report(Absent, c.describe(field.Name, "is null"))
+		return false, c.repair(Absent, field.Name, "is null")
 	}
 	keep, err := c.member(value, field.Shape, step{key: field.Name})
 	switch {
@@ -197,9 +211,12 @@ func FromApp(problem Problem, message string) *fault.Error {
 	return fault.Invalid(message)
 }
 
+// ForApp returns a cleaner for values from the app.
+func ForApp() Cleaner { return Cleaner{Report: FromApp, fromApp: true, path: make([]step, 0, 4)} }
+
 // Check cleans a value from the app.
 func Check(v *jsonv.Value, s *Shape, name string) *fault.Error {
-	cleaner := Cleaner{Report: FromApp}
+	cleaner := ForApp()
 	if v == nil {
 		return fault.Invalid(name + " is missing")
 	}

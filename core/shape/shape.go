@@ -81,14 +81,19 @@ func (s *Shape) expected() string {
 
 // Field returns the declaration of an object's member, or nil.
 func (s *Shape) Field(name string) *Field {
-	for _, fields := range [...][]Field{s.Fields, s.Shared} {
-		for i := range fields {
-			if fields[i].Name == name {
-				return &fields[i]
-			}
+	for i := range len(s.Fields) + len(s.Shared) {
+		if field := s.fieldAt(i); jsonv.SameKey(field.Name, name) {
+			return field
 		}
 	}
 	return nil
+}
+
+func (s *Shape) fieldAt(i int) *Field {
+	if i < len(s.Fields) {
+		return &s.Fields[i]
+	}
+	return &s.Shared[i-len(s.Fields)]
 }
 
 // The shapes of plain values. Taking their addresses lets the compiler lay out

@@ -37,13 +37,11 @@ func Spelled(object *jsonv.Value, name string) *jsonv.Value {
 
 // respell gives a member of a record the name of the absent field that it is another spelling of, which it returns.
 func (c *Cleaner) respell(record *jsonv.Value, key string, s *Shape) *Field {
-	for _, fields := range [...][]Field{s.Fields, s.Shared} {
-		for j := range fields {
-			if field := &fields[j]; (SameName(field.Name, key) || field.Alias != "" && SameName(field.Alias, key)) && record.Get(field.Name) == nil {
-				record.Rename(key, field.Name)
-				_ = c.Report(UnknownField, "the field "+key+" is read as "+field.Name)
-				return field
-			}
+	for i := range len(s.Fields) + len(s.Shared) {
+		if field := s.fieldAt(i); (SameName(field.Name, key) || field.Alias != "" && SameName(field.Alias, key)) && record.Get(field.Name) == nil {
+			record.Rename(key, field.Name)
+			_ = c.Report(UnknownField, "the field "+key+" is read as "+field.Name)
+			return field
 		}
 	}
 	return nil

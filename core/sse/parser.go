@@ -8,7 +8,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/jsonv"
 )
 
-// Frame is one event. Its data is valid until the next call of the parser.
+// Frame is one event. It is valid until the next call of the parser.
 type Frame struct {
 	Data []byte
 	// ID is the frame's own id field. It is not inherited from earlier frames.
@@ -26,6 +26,7 @@ type Parser struct {
 	borrowed bool   // input is the caller's memory
 	line     []byte // the start of a line that was cut
 	frame    Frame
+	taken    Frame
 	hasData  bool
 	ownData  bool // frame.Data is ours to append to, not a view of the input
 	afterCR  bool
@@ -63,10 +64,13 @@ func (p *Parser) own() {
 	}
 }
 
-// Next returns the next whole frame, or false if more bytes are needed.
-func (p *Parser) Next() (Frame, bool, *fault.Error) {
-	if data := p.plainFrame(); data != nil {
-		return Frame{Data: data}, true, nil
+// Next returns the next whole frame, or nil if more bytes are needed.
+func (p *Parser) Next() (*Frame, *fault.Error) {
+	if len(p.input) == 0 {
+		return nil, nil
+	}
+	if p.readPlainFrame() {
+		return &p.taken, nil
 	}
 	for len(p.input) > 0 {
 		input := p.input
@@ -78,7 +82,7 @@ func (p *Parser) Next() (Frame, bool, *fault.Error) {
 			end = jsonv.IndexControl(input, end+1)
 		}
 		if len(p.frame.Data)+len(p.line)+end > p.Limit+len("data: ") {
-			return Frame{}, false, fault.New(fault.Limit, "one event is more than 16 MiB larger than the request")
+			return nil, fault.New(fault.Limit, "one event is more than 16 MiB larger than the request")
 		}
 		if end == len(input) {
 			p.line, p.input, p.afterCR = append(p.line, input...), nil, false
@@ -90,40 +94,43 @@ func (p *Parser) Next() (Frame, bool, *fault.Error) {
 			line, p.line = append(p.line, line...), nil
 		}
 		if p.readLine(line) {
-			if frame, ok := p.take(); ok {
-				return frame, true, nil
+			if frame := p.take(); frame != nil {
+				return frame, nil
 			}
 		}
 	}
-	return Frame{}, false, nil
+	return nil, nil
 }
 
-// plainFrame reads the usual frame in one step: a whole line of data, then a blank line, with LF endings.
-func (p *Parser) plainFrame() []byte {
+// readPlainFrame reads the usual frame in one step: a whole line of data, then a blank line, with LF endings.
+func (p *Parser) readPlainFrame() bool {
 	const start = len("data: ")
 	input := p.input
 	if len(input) <= start || string(input[:start]) != "data: " || !p.started || p.hasData || p.line != nil || len(p.frame.ID)+len(p.frame.Name) > 0 {
-		return nil
+		return false
 	}
 	end := jsonv.IndexControl(input, start)
 	if end+1 >= len(input) || input[end] != '\n' || input[end+1] != '\n' || end-start > p.Limit {
-		return nil
+		return false
 	}
 	p.input, p.afterCR = input[end+2:], false
-	return input[start:end]
+	p.taken.Data, p.taken.ID, p.taken.Name = input[start:end], "", ""
+	return true
 }
 
-// Rest returns the frame that the end of the body left without its blank line.
-func (p *Parser) Rest() (Frame, bool) {
+// Rest returns the frame that the end of the body left without its blank line, or nil.
+func (p *Parser) Rest() *Frame {
 	p.readLine(p.line)
 	p.line = nil
 	return p.take()
 }
 
-func (p *Parser) take() (Frame, bool) {
-	frame, ok := p.frame, p.hasData
+func (p *Parser) take() (frame *Frame) {
+	if p.hasData {
+		p.taken, frame = p.frame, &p.taken
+	}
 	p.frame, p.hasData, p.ownData = Frame{}, false, false
-	return frame, ok
+	return frame
 }
 
 // readLine reports whether the line is blank.

@@ -51,7 +51,8 @@ func parse(body []byte, limit, chunkSize, burst int) ([]frame, *fault.Error) {
 	var frames []frame
 	read := func(most int) *fault.Error {
 		for range most {
-			next, ok, err := parser.Next()
+			next, err := parser.Next()
+			ok := next != nil
 			if !ok {
 				return err
 			}
@@ -71,7 +72,7 @@ func parse(body []byte, limit, chunkSize, burst int) ([]frame, *fault.Error) {
 	if err := read(len(body) + 1); err != nil {
 		return frames, err
 	}
-	if last, ok := parser.Rest(); ok {
+	if last := parser.Rest(); last != nil {
 		frames = append(frames, frame{string(last.Data), last.ID, true})
 	}
 	return frames, nil

@@ -11,9 +11,9 @@ import (
 // EnvelopeDepth is how deep a command may nest: JSON at its own limit, inside a part of a saved message.
 const EnvelopeDepth = jsonv.MaxDepth + 16
 
-// Parse parses a command, which keeps text.
+// Parse parses a command in UTF-8, which keeps text.
 func Parse(text []byte) (*jsonv.Value, *fault.Error) {
-	return jsonv.Parser{Depth: EnvelopeDepth, WillRead: isEnvelope}.Parse(text)
+	return jsonv.Parser{Depth: EnvelopeDepth, IsUTF8: true, WillRead: isEnvelope}.Parse(text)
 }
 
 func isEnvelope(key string) bool {

@@ -97,7 +97,8 @@ func (t *Thread) read() {
 	r := t.response
 	r.reader.WholeEvents = t.Out.Wants(effect.Any)
 	for !t.Out.CallsApp {
-		frame, ok, err := r.link.Next()
+		frame, err := r.link.Next()
+		ok := frame != nil
 		if ok && !r.delivered && t.cancelled != nil && r.joins == nil && r.refusals < triesAfterCancel && link.IsError(frame.Data) {
 			t.insist(r)
 			return
@@ -149,7 +150,7 @@ func (t *Thread) concludeAttempt() {
 	}
 	over, err := r.link.Conclude(r.reader.Complete(r.link.Lost()) || r.joins != nil && r.link.Empty())
 	if err != nil && err.Kind == fault.Truncated && r.reader.Foreign() {
-		err = fault.Invalid("The server does not speak AG-UI. Check the endpoint's URL, or give it a decode. Its first frame is: " + r.link.First)
+		err = fault.Invalid("The server does not speak AG-UI. Check the endpoint's URL, or give it a decode. Its first frame is: " + jsonv.Excerpt(r.link.First))
 	} else if err != nil && err.Kind == fault.Truncated && r.reader.LastWords != "" {
 		err.Message += " It said: " + jsonv.Excerpt([]byte(r.reader.LastWords))
 	}

@@ -42,14 +42,17 @@ func (m *Mirror) Apply(reply []byte) (others []any, err error) {
 		return nil, err
 	}
 	list, _ := decoded.([]any)
-	m.last = nil
 	var path []any
 	for _, entry := range list {
+		if text, repeats := entry.(string); repeats {
+			return others, m.Repeat([]byte(text))
+		}
 		fields, isChange := entry.([]any)
 		if !isChange {
 			others = append(others, entry)
 			continue
 		}
+		nameKeys(fields[2 : len(fields)-1])
 		if integer(fields[1]) == 0 {
 			m.last = nil
 		}
@@ -59,6 +62,14 @@ func (m *Mirror) Apply(reply []byte) (others []any, err error) {
 		}
 	}
 	return others, nil
+}
+
+func nameKeys(steps []any) {
+	for i, step := range steps {
+		if number, ok := step.(json.Number); ok && number[0] == '-' {
+			steps[i] = change.CommonKeys[-1-integer(step)]
+		}
+	}
 }
 
 // Repeat applies the appends that ended the last list again, with text as each operand.
@@ -88,6 +99,8 @@ func (m *Mirror) change(previous, fields []any, operand any) ([]any, error) {
 	path := append(previous[:shared], fields[2:len(fields)-1]...)
 	operation := change.Operation(integer(fields[0]))
 	if operation == change.OpCopy {
+		steps, _ := operand.([]any)
+		nameKeys(steps)
 		text, _ := json.Marshal(valueAt(m.Root, operand))
 		operand, _ = Decode(text)
 		operation = change.OpSet

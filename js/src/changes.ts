@@ -11,8 +11,32 @@ const SPLICE = 2;
 const DELETE = 3;
 const COPY = 5;
 
+const COMMON_KEYS = ['messages', 'parts', 'content', 'text', 'rawArgs', 'args', 'status', 'agentState'];
+
+const keyOf = (step: Key): Key => (typeof step === 'number' && step < 0 ? COMMON_KEYS[~step] : step);
+
 /** The containers that have been copied since the state was last read, and so may be changed in place. */
-export type Unread = Set<unknown>;
+export class Unread {
+  // Most replies copy a few, and a Set would cost more than those copies.
+  private readonly few: unknown[] = [];
+  private more?: Set<unknown>;
+
+  has(container: unknown): boolean {
+    return this.few.includes(container) || !!this.more?.has(container);
+  }
+
+  add(container: unknown): void {
+    if (this.few.length < 16) this.few.push(container);
+    else this.more = (this.more ?? new Set()).add(container);
+  }
+
+  /** What is in two places must not change in either. */
+  share(value: unknown): void {
+    const at = this.few.indexOf(value);
+    if (at >= 0) this.few.splice(at, 1);
+    if (at >= 0 || this.more?.delete(value)) for (const child of Object.values(value as object)) this.share(child);
+  }
+}
 
 /**
  * Returns the state after the changes in `list`, copying only those containers on their paths that are not `unread`.
@@ -28,22 +52,19 @@ export function applyChanges(state: State, list: readonly unknown[], unread: Unr
     let depth: number = change[1];
     let container = along[depth];
     for (let i = 2; i < last; i++) {
-      let child = container[change[i]] as Container;
+      const key = keyOf(change[i]);
+      let child = container[key] as Container;
       if (!unread.has(child)) {
-        child = put(container, change[i], Array.isArray(child) ? child.slice() : { ...child });
+        child = put(container, key, Array.isArray(child) ? child.slice() : { ...child });
         unread.add(child);
       }
       container = along[++depth] = child;
     }
-    if (change[0] === COPY) share(put(container, change[last], valueAt(along[0], change[last + 1])), unread);
-    else apply(change[0], container, change[last], change[last + 1]);
+    const key = keyOf(change[last]);
+    if (change[0] === COPY) unread.share(put(container, key, valueAt(along[0], change[last + 1])));
+    else apply(change[0], container, key, change[last + 1]);
   }
   return along ? (along[0] as unknown as State) : state;
-}
-
-/** What is in two places must not change in either. */
-function share(value: unknown, unread: Unread): void {
-  if (unread.delete(value)) for (const child of Object.values(value as object)) share(child, unread);
 }
 
 /** Gives the state with more text. `inPlace` is set if nobody has read what it returned last. */
@@ -133,5 +154,5 @@ function splice(array: unknown[], at: number, [count, ...items]: unknown[]): voi
 }
 
 function valueAt(root: Container, path: Key[]): unknown {
-  return path.reduce<unknown>((value, key) => (value as Container)[key], root);
+  return path.reduce<unknown>((value, key) => (value as Container)[keyOf(key)], root);
 }

@@ -48,7 +48,7 @@ function moveTo(next: Options, before: Options): Command {
 }
 
 function withFilesParsed(thread: unknown): unknown {
-  return typeof thread === 'string' && /"value":\s*"[^"]{2048}/.test(thread) ? readSaved(thread) : thread;
+  return typeof thread === 'string' && thread.includes('"source"') && /"value":\s*"[^"]{2048}/.test(thread) ? readSaved(thread) : thread;
 }
 
 function openUntyped(engine: Engine, options: Options, background?: typeof Persistence): AgentHandle<unknown> {

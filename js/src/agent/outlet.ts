@@ -1,4 +1,4 @@
-import { applyChanges, type Repeat, repeater, type Unread } from '../changes.js';
+import { applyChanges, type Repeat, repeater, Unread } from '../changes.js';
 import { REPEAT, type Reply } from '../engine/instance.js';
 import { report } from '../errors.js';
 import type { Status } from '../types/state.js';
@@ -88,18 +88,12 @@ export class Outlet {
   /** Takes a reply, which may be to a command. Nobody hears of it until `flush`. */
   receive({ kind, data, body }: Reply, command?: Command): void {
     let saved: SaveEffect | undefined;
-    if (kind === REPEAT) {
-      this.repeat ??= repeater(this.peek, this.lastList);
-      this.peek = this.repeat(this.peek, data, this.isRepeatUnread);
-      this.isRepeatUnread = true;
-    } else if (data) {
-      this.lastList = this.files.parse(data);
-      this.repeat = undefined;
-      this.isRepeatUnread = false;
-      // The storage may still hold what it has peeked at of the thread that is left.
-      if (!this.unread || (command && opensThread(command))) this.unread = new Set();
-      this.peek = applyChanges(this.peek, this.lastList, this.unread);
-      for (const entry of this.lastList as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
+    if (kind === REPEAT) this.addText(data);
+    else if (data) {
+      const list = this.files.parse(data);
+      if (typeof list[list.length - 1] === 'string') this.addText(list.pop());
+      else this.change(list, command);
+      for (const entry of list as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
         if (Array.isArray(entry)) continue;
         if (entry.do === 'save') {
           saved = entry;
@@ -113,6 +107,21 @@ export class Outlet {
       }
     }
     this.observer?.(saved, command);
+  }
+
+  private addText(text: string): void {
+    this.repeat ??= repeater(this.peek, this.lastList);
+    this.peek = this.repeat(this.peek, text, this.isRepeatUnread);
+    this.isRepeatUnread = true;
+  }
+
+  private change(list: unknown[], command?: Command): void {
+    this.lastList = list;
+    this.repeat = undefined;
+    this.isRepeatUnread = false;
+    // The storage may still hold what it has peeked at of the thread that is left.
+    if (!this.unread || (command && opensThread(command))) this.unread = new Unread();
+    this.peek = applyChanges(this.peek, list, this.unread);
   }
 
   get isQuiet(): boolean {

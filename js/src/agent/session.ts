@@ -1,5 +1,5 @@
 import type { Engine } from '../engine/engine.js';
-import { COMMAND, DISPOSE, NO_BYTES, PANICKED, REFUSED, type Reply } from '../engine/instance.js';
+import { COMMAND, DISPOSE, IMPORT, NO_BYTES, PANICKED, REFUSED, type Reply } from '../engine/instance.js';
 import type { Sleeper } from '../engine/room.js';
 import { messageOf, StorageFailure } from '../errors.js';
 import type { AgentError, Status } from '../types/state.js';
@@ -147,7 +147,12 @@ export class Session implements Sleeper {
     }
     if (objection && waiter) throw objection;
     this.engine.room.use(this);
-    const reply = this.call(COMMAND, JSON.stringify(hidden), command);
+    const isText = command.do === 'importThread' && typeof command.saved === 'string';
+    const reply = this.call(
+      isText ? IMPORT : COMMAND,
+      isText ? (command.saved as string) : JSON.stringify(hidden),
+      command,
+    );
     if (reply?.kind === REFUSED) throw new Error(`${command.do}: ${reply.data}`);
     if (waiter) outlet.waiters.push(waiter);
     if (!reply) return;

@@ -8,6 +8,7 @@ const RESIDENT_SIZE = 64 * 1024;
 const SEED_SIZE = 32;
 export const COMMAND = 0;
 export const DISPOSE = -1;
+export const IMPORT = -2;
 export const LIST = 0;
 export const REPEAT = 1;
 export const REFUSED = 2;

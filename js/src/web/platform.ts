@@ -15,6 +15,9 @@ class WebEngine extends Engine {
 
 const HIDE_EVENTS = ['visibilitychange', 'pagehide'];
 
+// The core ends no text inside a character. Node 20 has a faster decoder for streams.
+const AS_STREAM = { stream: true };
+
 let encoder: TextEncoder | undefined;
 let decoder: TextDecoder | undefined;
 
@@ -31,12 +34,13 @@ function random(length: number): Uint8Array {
 export const engine: Engine = new WebEngine({
   encode(text, room) {
     encoder ??= new TextEncoder();
-    const fits = room && text.length * 3 <= room.length;
-    return fits ? room.subarray(0, encoder.encodeInto(text, room).written) : encoder.encode(text);
+    const most = text.length * 3;
+    const bytes = room && most <= room.length ? room : new Uint8Array(most);
+    return bytes.subarray(0, encoder.encodeInto(text, bytes).written);
   },
   decode(bytes) {
     decoder ??= new TextDecoder('utf-8', { ignoreBOM: true });
-    return decoder.decode(bytes);
+    return decoder.decode(bytes, AS_STREAM);
   },
   instantiate: instantiateBinary,
   random,
