@@ -7,6 +7,8 @@ const MODULES: Record<Section, () => Promise<{ run(): Promise<void> }>> = {
   width: () => import('./sections/width.js'),
   scaling: () => import('./sections/scaling.js'),
   growth: () => import('./sections/growth.js'),
+  limits: () => import('./sections/limits.js'),
+  conversation: () => import('./sections/conversation.js'),
   size: () => import('./sections/size.js'),
   browser: () => import('./sections/browser.js'),
   storage: () => import('./sections/storage.js'),

@@ -55,6 +55,9 @@ const keptBufferSize = 1 << 20
 
 // Engine holds any number of agents. Its zero value is ready. It is not safe for concurrent use.
 type Engine struct {
+	// KeepsInput lets Call hold on to its input, which spares copying a large one.
+	KeepsInput bool
+
 	agents     map[int]*thread.Thread
 	latest     *thread.Thread
 	latestID   int
@@ -62,7 +65,7 @@ type Engine struct {
 }
 
 // Call gives an agent a command, or bytes of the response to the request whose id is channel.
-// An agent is made by its first call. now is in milliseconds since 1970. input is not kept.
+// An agent is made by its first call. now is in milliseconds since 1970. input is not kept, unless KeepsInput is set.
 func (e *Engine) Call(agent, channel int, input []byte, now float64) (reply Reply) {
 	if channel == Dispose {
 		e.dispose(agent)
@@ -81,9 +84,9 @@ func (e *Engine) Call(agent, channel int, input []byte, now float64) (reply Repl
 	var err *fault.Error
 	switch channel {
 	case Command:
-		err = command(t, input)
+		err = command(t, e.own(input))
 	case Import:
-		err = t.Command(jsonv.NewObject().SetStr("do", "importThread").Set("saved", jsonv.Verbatim(bytes.Clone(input))))
+		err = t.Command(jsonv.NewObject().SetStr("do", "importThread").Set("saved", jsonv.Verbatim(e.own(input))))
 	default:
 		t.Feed(channel, input)
 	}
@@ -99,8 +102,15 @@ func (e *Engine) Call(agent, channel int, input []byte, now float64) (reply Repl
 	return reply
 }
 
+func (e *Engine) own(input []byte) []byte {
+	if e.KeepsInput {
+		return input
+	}
+	return bytes.Clone(input)
+}
+
 func command(t *thread.Thread, input []byte) *fault.Error {
-	parsed, err := thread.Parse(bytes.Clone(input))
+	parsed, err := thread.Parse(input)
 	if err != nil {
 		return err
 	}

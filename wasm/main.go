@@ -75,6 +75,7 @@ func call(agent, channel int32, size uint32, now float64) unsafe.Pointer {
 	if large = nil; size <= residentSize {
 		data = resident[:size]
 	}
+	engine.KeepsInput = size > residentSize
 	reply = engine.Call(int(agent), int(channel), data, now)
 	header = [...]uint32{
 		uint32(reply.Kind), address(reply.Data), uint32(len(reply.Data)), address(reply.Body), uint32(len(reply.Body)),

@@ -3,6 +3,23 @@
 (module
   (memory 0)
 
+  ;; The pages that the program has asked for. The post-link step gives it its first value.
+  (global $asked (mut i32) (i32.const 0))
+
+  ;; Takes the place of memory.grow, and asks for a quarter more. Go grows by half
+  ;; a MiB, and each growth of a large memory makes V8 collect the page's whole heap.
+  (func $__memory_grow (param $pages i32) (result i32) (local $before i32) (local $lacking i32)
+    (local.set $before (global.get $asked))
+    (local.set $lacking (i32.sub (i32.add (local.get $before) (local.get $pages)) (memory.size)))
+    (if (i32.gt_s (local.get $lacking) (i32.const 0))
+      (then
+        (if (i32.lt_s (memory.grow (i32.add (local.get $lacking) (i32.shr_u (memory.size) (i32.const 2)))) (i32.const 0))
+          (then
+            (if (i32.lt_s (memory.grow (local.get $lacking)) (i32.const 0))
+              (then (return (i32.const -1))))))))
+    (global.set $asked (i32.add (local.get $before) (local.get $pages)))
+    (local.get $before))
+
   (func $__memory_copy (param $to i32) (param $from i32) (param $size i32)
     ;; Backwards if the source starts before the target and reaches into it.
     (if (i32.lt_u (i32.sub (local.get $to) (local.get $from)) (local.get $size))

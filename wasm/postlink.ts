@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import binaryen from 'binaryen';
 import { directJumps } from './jumps.js';
-import { rewriteSections } from './sections.js';
+import { PAGE_SIZE, rewriteSections } from './sections.js';
 import { thinSymbols } from './symbols.js';
 
 // Enough for Go's heap to reach its first collection. An ordinary chat then
@@ -23,6 +23,7 @@ export function postlink(linked: Uint8Array, { debug }: PostlinkOptions): Uint8A
   module.setFeatures(BulkMemory | BulkMemoryOpt | SignExt | NontrappingFPToInt);
   module.runPasses(['llvm-memory-copy-fill-lowering', 'signext-lowering', 'llvm-nontrapping-fptoint-lowering']);
   replaceMemoryHelpers(module);
+  growAhead(module);
   module.runPasses(['legalize-js-interface', 'strip-producers']);
   module.setFeatures(MVP);
   binaryen.setOptimizeLevel(2);
@@ -35,11 +36,31 @@ export function postlink(linked: Uint8Array, { debug }: PostlinkOptions): Uint8A
   return rewriteSections(module.emitBinary(), MEMORY_SIZE);
 }
 
+// Binaryen's typings leave out what edits an expression.
+const { Block, MemoryGrow, Store } = binaryen as unknown as {
+  Block: { getChildren(block: number): number[] };
+  MemoryGrow: { getDelta(grow: number): number };
+  Store: { getValue(store: number): number; setValue(store: number, value: number): void };
+};
+
+/** Sends the one `memory.grow` of a Go program, whose result it stores, through the helper. */
+function growAhead(module: binaryen.Module): void {
+  module.addGlobal('asked', binaryen.i32, true, module.i32.const(MEMORY_SIZE / PAGE_SIZE));
+  const { body } = binaryen.getFunctionInfo(module.getFunction('runtime.growMemory'));
+  const grows = (statement: number): boolean =>
+    binaryen.getExpressionId(statement) === binaryen.StoreId &&
+    binaryen.getExpressionId(Store.getValue(statement)) === binaryen.MemoryGrowId;
+  const store = Block.getChildren(body).find(grows);
+  if (!store) throw new Error("Go's memory.grow is not where it was expected.");
+  const pages = MemoryGrow.getDelta(Store.getValue(store));
+  Store.setValue(store, module.call('__memory_grow', [pages], binaryen.i32));
+}
+
 function replaceMemoryHelpers(module: binaryen.Module): void {
   const helpers = binaryen.parseText(readFileSync(new URL('memory.wat', import.meta.url), 'utf8'));
   for (let i = 0; i < helpers.getNumFunctions(); i++) {
     const { name, params, results, vars, body } = binaryen.getFunctionInfo(helpers.getFunctionByIndex(i));
-    module.removeFunction(name);
+    if (module.getFunction(name)) module.removeFunction(name);
     module.addFunction(name, params, results, vars, module.copyExpression(body));
   }
 }

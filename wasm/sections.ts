@@ -8,7 +8,7 @@ const DATA_COUNT_SECTION = 12;
 const HEADER_SIZE = 8;
 const I32_CONST = 0x41;
 const END = 0x0b;
-const PAGE_SIZE = 64 * 1024;
+export const PAGE_SIZE = 64 * 1024;
 
 export interface Edits {
   /** Changes the initial memory, which is loaded at `address`, in place. */

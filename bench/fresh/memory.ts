@@ -6,23 +6,12 @@ import { check } from '../harness/check.js';
 import { type WorkloadName, workload } from '../workloads/index.js';
 import { answer } from '../workloads/pieces.js';
 import { type Outcome, seeded, type Workload } from '../workloads/workload.js';
+import { engineBytes } from './wasm-memory.js';
 
 export interface MemoryUse {
   wasm: number;
   heap: number;
 }
-
-// The package does not expose its instance.
-let memory: WebAssembly.Memory;
-const { instantiate } = WebAssembly;
-Object.assign(WebAssembly, {
-  async instantiate(module: WebAssembly.Module, imports: WebAssembly.Imports) {
-    const instance = await instantiate(module, imports);
-    // Node's fetch has an instance too.
-    if (instance.exports.agui_call) memory = instance.exports.memory as WebAssembly.Memory;
-    return instance;
-  },
-});
 
 async function play(work: Workload): Promise<Outcome> {
   const turn = await client(work);
@@ -37,7 +26,7 @@ async function inUse(): Promise<MemoryUse> {
     await setImmediate();
     globalThis.gc();
   }
-  return { wasm: memory.buffer.byteLength, heap: process.memoryUsage().heapUsed };
+  return { wasm: engineBytes(), heap: process.memoryUsage().heapUsed };
 }
 
 const [name, seed, scale] = process.argv.slice(2);

@@ -6,6 +6,8 @@ export const SECTIONS = [
   'width',
   'scaling',
   'growth',
+  'limits',
+  'conversation',
   'size',
   'browser',
   'storage',

@@ -10,7 +10,6 @@ const MAX_RATIO = 20;
 export async function run(): Promise<void> {
   const rows: string[][] = [];
   for (const [name, { size, trial }] of Object.entries({ ...STATE_SHAPES, ...RESPONSE_SHAPES, ...THREAD_SHAPES })) {
-    if (process.env.SH && !name.match(process.env.SH)) continue;
     const ms = await race({ small: trial(size), large: trial(LARGE * size) }, { warmUpMs: 100, measureMs: 500 });
     const ratio = ms.large / ms.small;
     const verdict = target(`under ${MAX_RATIO}x`, ratio < MAX_RATIO);

@@ -91,6 +91,7 @@ func (h *History) nextLive() *Step {
 // EndResponse lets go of the live step. If that has no message, the one before it keeps what a server may need.
 func (h *History) EndResponse(status string) {
 	live := h.Live
+	h.overlong = false
 	h.SetStepStatus(live, status)
 	if h.Live = nil; !live.Shows() {
 		items := live.Items
@@ -190,6 +191,7 @@ func (h *History) Extend(p *Part, escaped []byte) {
 	}
 	p.Text = append(p.Text, escaped...)
 	h.Size += len(escaped)
+	h.overlong = h.overlong || len(p.Text) > maxText
 	if !h.log.ContinueText(p, escaped) {
 		h.startText(p, escaped)
 	}

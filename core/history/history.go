@@ -4,15 +4,8 @@ import (
 	"strconv"
 
 	"github.com/agui-wasm/agui-wasm/core/change"
-	"github.com/agui-wasm/agui-wasm/core/fault"
 	"github.com/agui-wasm/agui-wasm/core/jsonv"
 )
-
-// MaxSize is the most bytes that the path of a conversation may hold.
-const MaxSize = 256 << 20
-
-// What a part or an item counts toward MaxSize besides its content, so that many small ones reach it too.
-const overhead = 256
 
 // History is a conversation. Every change to its messages is recorded in its log.
 type History struct {
@@ -28,6 +21,7 @@ type History struct {
 	log        *change.Log
 	rows       []*Step // what the host's messages show: steps, and the app's answers
 	rebuilding bool
+	overlong   bool // a part has passed maxText
 	unsaved    []*Step
 
 	steps    map[string]*Step // the whole tree, by key
@@ -51,32 +45,11 @@ func New(log *change.Log) *History {
 	return h
 }
 
-// CheckSize returns a Limit error if adding that many bytes would pass MaxSize.
-func (h *History) CheckSize(adding int) *fault.Error {
-	if h.Size+adding <= MaxSize {
-		return nil
-	}
-	return fault.New(fault.Limit, "The conversation is larger than 256 MiB. Remove messages, or start a new thread.")
-}
-
 // Item returns the AG-UI message with that id, or nil. It may be an answer.
 func (h *History) Item(id string) *Item { return h.items[id] }
 
 // Message returns the step, or the app's answer, that shows as the message with that id, or nil.
 func (h *History) Message(id string) *Step { return h.messages[id] }
-
-// IsStart reports whether a list, by its ids, is the start of the messages and not all of them.
-func (h *History) IsStart(list *jsonv.Value) bool {
-	for _, member := range list.Members() {
-		if id := member.Value.GetStr("id"); member.Value != nil && h.messages[id] == nil && h.items[id] == nil {
-			return false
-		}
-	}
-	first, last := list.At(0).GetStr("id"), list.At(list.Len()-1)
-	answer := h.items[last.GetStr("id")]
-	return answer != nil && answer.Fields.GetStr("toolCallId") == last.GetStr("toolCallId") && list.Len() < len(h.items) &&
-		(h.rows[0].ID == first || h.rows[0].Items[0].ID == first) && answer.Step != h.rows[len(h.rows)-1]
-}
 
 // NewestCall returns the last call with that id, or nil.
 func (h *History) NewestCall(id string) *Part { return h.calls[id] }

@@ -18,6 +18,23 @@ type List struct {
 	rows []*Step
 }
 
+// IsStart reports whether a list that ends in an answer is, by its ids, the start of the messages and not all of them.
+func (h *History) IsStart(l List) bool {
+	list := l.Messages
+	for _, member := range list.Members() {
+		if member.Value != nil && !h.holdsID(member.Value.GetStr("id")) {
+			return false
+		}
+	}
+	first, last := list.At(0).GetStr("id"), list.At(list.Len()-1)
+	if list.At(0) == nil {
+		first = l.rows[0].ID
+	}
+	answer := h.items[last.GetStr("id")]
+	return answer != nil && answer.Fields.GetStr("toolCallId") == last.GetStr("toolCallId") && list.Len() < len(h.items) &&
+		(h.rows[0].ID == first || h.rows[0].Items[0].ID == first) && answer.Step != h.rows[len(h.rows)-1]
+}
+
 // TakeInfo reports whether a list is the path as it is, but for extraInfo, which it then takes.
 func (h *History) TakeInfo(messages, kept *jsonv.Value) bool {
 	next := 0
@@ -105,11 +122,11 @@ func (s *Step) asMessage() *jsonv.Value {
 }
 
 // standsAlone reports whether a step comes with all the app's answers to its calls, and nothing else in the list can
-// answer one or add to it. The first message never does, as it tells which thread a list is from.
+// answer one or add to it.
 func (l *List) standsAlone(at int, answered map[string]bool) bool {
 	s := l.rows[at]
 	end := at + 1 + len(s.answered)
-	if at == 0 || !s.Held() || end > len(l.rows) || end < len(l.rows) && !l.rows[end].Held() {
+	if !s.Held() || end > len(l.rows) || end < len(l.rows) && !l.rows[end].Held() {
 		return false
 	}
 	for i, call := range s.answered {

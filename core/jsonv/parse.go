@@ -1,6 +1,7 @@
 package jsonv
 
 import (
+	"bytes"
 	"strconv"
 	"unicode/utf8"
 
@@ -18,6 +19,24 @@ func TooDeep() *fault.Error {
 // Parse checks text and returns it as a value, which keeps text. Broken UTF-8
 // and lone surrogates become U+FFFD, so that all that is passed on is well-formed.
 func Parse(text []byte) (*Value, *fault.Error) { return Parser{Depth: MaxDepth}.Parse(text) }
+
+// ParseLiteral returns a copy of text that is a number, true, false or null, or else nil.
+func ParseLiteral(text []byte) *Value {
+	if len(text) == 0 || scanLiteral(text, 0) < len(text) {
+		return nil
+	}
+	return Raw(literalKind(text[0]), bytes.Clone(text))
+}
+
+func literalKind(first byte) Kind {
+	switch {
+	case first == 'n':
+		return Null
+	case first > '9':
+		return Bool
+	}
+	return Number
+}
 
 // Parser is Parse with other settings.
 type Parser struct {
@@ -73,7 +92,8 @@ func (c *checker) value(start, depth int, into *Value, split bool) int {
 	if start == len(text) {
 		return c.fail(start)
 	}
-	kind, end := Number, 0
+	var kind Kind
+	var end int
 	switch text[start] {
 	case '"':
 		end, escapes := ScanString(text, start+1)
@@ -97,11 +117,7 @@ func (c *checker) value(start, depth int, into *Value, split bool) int {
 		if end = scanLiteral(text, start); end == start {
 			return c.fail(start)
 		}
-		if text[start] == 'n' {
-			kind = Null
-		} else if text[start] > '9' {
-			kind = Bool
-		}
+		kind = literalKind(text[start])
 	}
 	if into != nil && end >= 0 {
 		into.kind, into.text = kind, text[start:end:end]

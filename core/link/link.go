@@ -190,7 +190,7 @@ func (l *Link) Write(chunk []byte) {
 	}
 	if !l.streams() && !l.refused() {
 		if l.body = append(l.body, chunk...); len(l.body) > maxPageSize {
-			l.End(fault.New(fault.Limit, "The answer is larger than 64 MiB."))
+			l.End(fault.New(fault.Limit, "The answer is larger than 64 MiB. Have the server send smaller pages."))
 		}
 		return
 	}

@@ -202,9 +202,8 @@ func (p *Parser) readLiteral(text []byte, start int) int {
 	if !ended && len(p.token) > longestEarlyNumber {
 		return end
 	}
-	value, err := jsonv.Parse(bytes.Clone(p.token))
-	switch {
-	case err == nil:
+	switch value := jsonv.ParseLiteral(p.token); {
+	case value != nil:
 		p.show(value)
 		if ended {
 			p.endValue()

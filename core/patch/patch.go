@@ -12,6 +12,9 @@ import (
 // MaxSize is the most bytes that a document may hold.
 const MaxSize = 64 << 20
 
+// maxCopy is the most that one operation may copy, as a few that double the document would otherwise fill it.
+const maxCopy = 2 << 20
+
 // Document is a JSON value whose size is known.
 type Document struct {
 	Root *jsonv.Value
@@ -32,7 +35,9 @@ func Check(root *jsonv.Value) *fault.Error {
 	return nil
 }
 
-func tooLarge() *fault.Error { return fault.New(fault.Limit, "the state would be larger than 64 MiB") }
+func tooLarge() *fault.Error {
+	return fault.New(fault.Limit, "the state would be larger than 64 MiB. Keep large data elsewhere, and its URL in the state")
+}
 
 // place is a member of a container, or the root if the container is nil.
 type place struct {
@@ -165,8 +170,8 @@ func (t *transaction) source(pointer *jsonv.Value, target []string, move bool) (
 		return nil, err
 	case at.value == nil:
 		return nil, missing()
-	case !move && !t.hasRoom(at.value.Size()):
-		return nil, tooLarge()
+	case !move && at.value.Size() > maxCopy:
+		return nil, fault.New(fault.Limit, "it copies more than 2 MiB. Have the server send the value instead")
 	case !move:
 		return at.value.Clone(), nil
 	case slices.Equal(keys, target):

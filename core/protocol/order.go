@@ -155,6 +155,9 @@ func (r *Reader) Forget() {
 	clear(r.latest[:])
 }
 
+// Opened returns how many items the latest run has opened.
+func (r *Reader) Opened() int { return len(r.opened) }
+
 // AtRest reports whether the latest run has ended, and nothing has gone on since.
 func (r *Reader) AtRest() bool { return r.State >= Finished && !r.resumed }
 

@@ -55,7 +55,9 @@ func (r *Reducer) takeResult(call *history.Part, result *history.Item) {
 		}
 		if h.SetField(held, "subagentRunId", fields.Get("subagentRunId")); !jsonv.Equal(held.Result, content) {
 			held.Result = content
-			r.showResult(call)
+			h.Set(call, "result", history.ParseResult(content))
+			h.ShowAnswer(call)
+			r.announceResult(call)
 		}
 	}
 }
@@ -98,16 +100,15 @@ func (r *Reducer) adoptEarlyResult(call *history.Part) {
 
 func (r *Reducer) giveResult(call *history.Part, result *history.Item) {
 	h := r.History
+	h.Set(call, "result", history.ParseResult(result.Result))
 	if h.SetAnswer(call, result); call.Step() != h.Live {
 		h.Live.Acted = true
 		h.Changed(h.Live)
 	}
-	r.showResult(call)
+	r.announceResult(call)
 }
 
-func (r *Reducer) showResult(call *history.Part) {
-	r.History.Set(call, "result", history.ParseResult(call.Answer.Result))
-	r.History.ShowAnswer(call)
+func (r *Reducer) announceResult(call *history.Part) {
 	if r.Out.Wants(effect.ToolCallResult) {
 		r.Out.Emit(effect.ToolCallResult, tools.Payload(call).Set("result", call.Fields.Get("result")))
 	}

@@ -82,7 +82,7 @@ func (p *Parser) Next() (*Frame, *fault.Error) {
 			end = jsonv.IndexControl(input, end+1)
 		}
 		if len(p.frame.Data)+len(p.line)+end > p.Limit+len("data: ") {
-			return nil, fault.New(fault.Limit, "one event is more than 16 MiB larger than the request")
+			return nil, fault.New(fault.Limit, "One event is more than 16 MiB larger than the request. Have the server send large files by URL.")
 		}
 		if end == len(input) {
 			p.line, p.input, p.afterCR = append(p.line, input...), nil, false

@@ -108,7 +108,7 @@ func (t *Thread) setMessages(command *jsonv.Value) *fault.Error {
 	if err != nil {
 		return err
 	}
-	if t.Tools.TakeAnswers(list.Messages, command.Get("listener").Int(0)) {
+	if t.Tools.TakeAnswers(list, command.Get("listener").Int(0)) {
 		t.Tools.SendFollows = true
 		return nil
 	}

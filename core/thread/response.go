@@ -105,7 +105,7 @@ func (t *Thread) read() {
 		}
 		if ok {
 			if err = r.reader.Read(frame.Data, frame.Name); err == nil {
-				err = t.History.CheckSize(0)
+				err = t.History.CheckRun(r.reader.Opened())
 			}
 			r.link.Rest(r.reader.AtRest())
 			if !r.delivered || r.asker != nil || r.reducer.Outcome.Interrupts != nil {

@@ -89,8 +89,8 @@ func (d *Dispatcher) accept(call *history.Part, answer *history.Item) bool {
 
 // TakeAnswers takes a list that ends in new answers to calls that the app was given. The rest of such a list may be
 // from an old render, or from another thread, so only the answers count. It reports false for any other list.
-func (d *Dispatcher) TakeAnswers(list *jsonv.Value, listener int) bool {
-	h, messages := d.history, list.Members()
+func (d *Dispatcher) TakeAnswers(list history.List, listener int) bool {
+	h, messages := d.history, list.Messages.Members()
 	if len(messages) == 0 {
 		return false
 	}

@@ -2,16 +2,13 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, it } from 'vitest';
 import { call, finished, run, sse, started, text } from '../../js/test/support/streams.js';
 import { MIB, measuredLibrary } from './measured.js';
+import { ENDLESS, nested } from './streams.js';
 
-const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth);
-const filler = 'x'.repeat(MIB / 16);
-const state = (snapshot) => sse([{ type: 'STATE_SNAPSHOT', snapshot }]);
 const opening = sse([started, ...text('kept', 'So far')]);
 
-/** `head`, and then `piece(n)` for as long as the agent listens. */
-function* endless(head, piece) {
-  yield head;
-  for (let n = 0; ; n++) yield piece(n);
+function* afterOpening(pieces) {
+  yield opening;
+  yield* pieces();
 }
 
 /** An agent whose first response is `pieces`, and whose later ones are empty. */
@@ -35,66 +32,32 @@ async function agentFed(pieces) {
   return { agent: createAgent({ api: { chatEndpoint: { url: '', transport } } }), ...measures };
 }
 
-const patch = (...delta) => sse([{ type: 'STATE_DELTA', delta }]);
-const doubling = (n) => ({ op: 'copy', from: '', path: `/${n}` });
-const textDelta = sse([{ type: 'TEXT_MESSAGE_CHUNK', messageId: 'long', delta: filler }]);
-const argsDelta = sse([{ type: 'TOOL_CALL_ARGS', toolCallId: 'c', delta: filler }]);
-const activity = { messageId: 'a', activityType: 'plan' };
-
 it('runs under the cap', () => {
-  expect(() => new WebAssembly.Memory({ initial: 1 }).grow(2048 * 16)).toThrow(RangeError);
+  expect(() => new WebAssembly.Memory({ initial: 1 }).grow(512 * 16)).toThrow(RangeError);
 });
 
-it.each([
-  ['a line that never ends', () => endless('data: "', () => filler), /16 MiB|event/],
-  ['an event of endless lines', () => endless('', () => `data: ${filler}\n`), /16 MiB|event/],
-  ['an event nested 100,000 deep', () => [`data: {"type":"CUSTOM","name":"n","value":${nested(1e5)}}\n\n`], /512/],
-  ['arguments nested 100,000 deep', () => [sse(call('c', 'f', nested(1e5)))], /512/],
-  [
-    'state that each patch nests deeper',
-    () =>
-      endless(state({ a: {} }), () =>
-        patch(
-          { op: 'add', path: '/b', value: {} },
-          { op: 'move', from: '/a', path: '/b/a' },
-          { op: 'move', from: '/b', path: '/a' },
-        ),
-      ),
-    /512/,
-  ],
-  ['text in the state that each patch doubles', () => endless(state({ filler }), (n) => patch(doubling(n))), /64 MiB/],
-  ['an empty state that each patch doubles', () => endless('', (n) => patch(doubling(n))), /64 MiB/],
-  [
-    'state that one patch doubles 100 times',
-    () => [patch(...Array.from({ length: 100 }, (_, n) => doubling(n)))],
-    /64 MiB/,
-  ],
-  [
-    'activity that each patch doubles',
-    () =>
-      endless(sse([{ type: 'ACTIVITY_SNAPSHOT', ...activity, content: { filler } }]), (n) =>
-        sse([{ type: 'ACTIVITY_DELTA', ...activity, patch: [doubling(n)] }]),
-      ),
-    /MiB/,
-  ],
-  ['text that never ends', () => endless('', () => textDelta), /256 MiB/],
-  ['arguments that never end', () => endless(sse(call('c', 'f', '{"a":"').slice(0, 2)), () => argsDelta), /256 MiB/],
-  ['messages that never end', () => endless('', (n) => sse(text(`m${n}`, filler))), /256 MiB/],
-])('%s gives a limit error and keeps the conversation', async (name, pieces, message) => {
-  const { agent, memories, wasmMiB } = await agentFed(
-    (function* () {
-      yield opening;
-      yield* pieces();
-    })(),
-  );
+it.each(ENDLESS)('%s gives a limit error and keeps the conversation', async (_name, pieces, message) => {
+  const { agent, memories } = await agentFed(afterOpening(pieces));
   expect(await agent.send({ input: 'hi' })).toBe('failed');
   const { error, messages } = agent.getState();
   expect(error).toMatchObject({ kind: 'limit', retryable: false, message: expect.stringMatching(message) });
   expect(messages.map(({ parts }) => parts[0].text)).toEqual(['hi', 'So far']);
-  expect([await agent.regenerate(), agent.getState().error]).toEqual(['success', null]);
-  console.log(`${name}: ${Math.ceil(wasmMiB())} MiB of wasm memory`);
+  expect([await agent.regenerate(messages[0].id), agent.getState().error]).toEqual(['success', null]);
   expect(memories).toHaveLength(1);
 });
+
+it.each(ENDLESS.filter(([, , message]) => /16 MiB\/|128|20,000/.test(message)))(
+  'after %s, setMessages trims the thread and it goes on',
+  async (_name, pieces) => {
+    const { agent, memories } = await agentFed(afterOpening(pieces));
+    await agent.send({ input: 'hi' });
+    agent.setMessages((list) => list.slice(1));
+    agent.setMessages((list) => [{ role: 'user', content: 'Again' }, ...list.slice(1)]);
+    expect([await agent.send({ input: 'And?' }), agent.getState().error]).toEqual(['success', null]);
+    expect(agent.getState().messages.map(({ content }) => content)).toEqual(['Again', 'And?']);
+    expect(memories).toHaveLength(1);
+  },
+);
 
 it('takes an event of nearly 16 MiB, and JSON nested 500 deep', async () => {
   const long = 'x'.repeat(16 * MIB - 1000);

@@ -8,7 +8,7 @@ export default defineConfig({
   resolve: base.resolve,
   test: {
     include: ['e2e/limits/*.test.ts'],
-    execArgv: [`--wasm-max-mem-pages=${2048 * WASM_PAGES_PER_MIB}`, '--max-old-space-size=2048', '--expose-gc'],
+    execArgv: [`--wasm-max-mem-pages=${512 * WASM_PAGES_PER_MIB}`, '--max-old-space-size=2048', '--expose-gc'],
     fileParallelism: false,
     testTimeout: 300_000,
   },
