@@ -16,6 +16,8 @@ const choose = (variant: Variant): Plugin => ({
   name: 'variant',
   setup({ onResolve }) {
     onResolve({ filter: /packaged\/portable\.js$/ }, () => ({ path: resolve(`js/src/web/packaged/${variant}.ts`) }));
+    if (variant === 'commonjs')
+      onResolve({ filter: /lazy-driver\.js$/ }, () => ({ path: resolve('js/src/web/packaged/static-driver.ts') }));
     onResolve({ filter: /^\.\/base64\.js$/ }, () => ({
       path: variant === 'commonjs' ? '../base64.js' : './base64.js',
       external: true,

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { buildSync } from 'esbuild';
 
 /** The most that may be downloaded, in bytes after brotli 11. */
-export const BUDGET = { useAgent: 15_500, react: 19_500, binary: 590_000 };
+export const BUDGET = { useAgent: 12_000, react: 16_000, binary: 590_000 };
 
 /** What a production bundle of the module `source` holds before first paint, without the framework. */
 export function firstPaintCode(source: string, resolveDir = '.'): Uint8Array {

@@ -1,3 +1,4 @@
+import type * as Common from './driver/index.js';
 import type { Persistence } from './threads/persistence.js';
 import type { Endpoint } from './types/endpoint.js';
 import type { Transport } from './types/transport.js';
@@ -9,6 +10,8 @@ export interface Aborter {
   abort(): void;
 }
 
+export type Driver = typeof Common & { transport(endpoint: Endpoint): Transport };
+
 /** All that differs between the web and mini-programs. Each entry point chooses one. */
 export interface Platform {
   /** It may use the start of `room`, as a new buffer costs more than encoding a short text. */
@@ -19,7 +22,7 @@ export interface Platform {
   instantiate(imports: WasmImports): Promise<Record<string, unknown>>;
   /** Secure random bytes. */
   random(length: number): Uint8Array | Promise<Uint8Array>;
-  transport(endpoint: Endpoint): Transport;
+  driver(): Promise<Driver>;
   /** Holds a timer's end back while the app is denied the network, so that no attempt is spent on that. */
   whenOnline?(act: () => void): void;
   createAborter(): Aborter;

@@ -12,9 +12,9 @@ import type { Command } from './commands.js';
 import { Effects } from './effects.js';
 import { Errands } from './errands.js';
 import { type Handle, type Internals, register, type View } from './handle.js';
+import { mergeHeaders } from './headers.js';
 import { writeOf } from './paths.js';
 import { FORMAT_VERSION, preview, readSaved } from './preview.js';
-import { mergeHeaders } from './request.js';
 import { Session } from './session.js';
 import { type Options, Settings } from './settings.js';
 import { urgently } from './urgency.js';
@@ -48,18 +48,20 @@ function moveTo(next: Options, before: Options): Command {
 }
 
 function withFilesParsed(thread: unknown): unknown {
-  return typeof thread === 'string' && thread.includes('"source"') && /"value":\s*"[^"]{2048}/.test(thread) ? readSaved(thread) : thread;
+  return typeof thread === 'string' && thread.includes('"source"') && /"value":\s*"[^"]{2048}/.test(thread)
+    ? readSaved(thread)
+    : thread;
 }
 
 function openUntyped(engine: Engine, options: Options, background?: typeof Persistence): AgentHandle<unknown> {
   const settings = new Settings(options);
-  const effects = new Effects(engine.platform, settings);
-  const session = new Session(engine, effects, openingOf(options));
+  const effects = new Effects(engine, settings);
+  const session = new Session(effects, openingOf(options));
   const { outlet } = session;
   const ownView: View = {};
   if (!background) settings.views.add(ownView);
   effects.session = session;
-  const errands = new Errands(engine, settings, effects);
+  const errands = new Errands(effects);
   const { storage } = options;
   const store = (Keeping: typeof Persistence): void => {
     effects.persistence ??= new Keeping(storage as ThreadStorage, engine, session);

@@ -1,17 +1,15 @@
-import { messageOf, report } from '../errors.js';
-import { requireJson } from '../json.js';
-import type { Platform } from '../platform.js';
+import type { Runner } from '../driver/runner.js';
+import type { Engine } from '../engine/engine.js';
 import type { Persistence } from '../threads/persistence.js';
-import type { DecodeMemory, Endpoint } from '../types/endpoint.js';
-import type { AGUIExecutableTool, BackendToolHandler, FrontendToolHandler, StandardIssue } from '../types/tools.js';
-import type { Command, Effect, EmitEffect, RequestEffect, SettleEffect, ToolEffect } from './commands.js';
-import { decodeFrames } from './decode.js';
-import { Attempt } from './request.js';
-import type { Session, SessionHost } from './session.js';
-import { type Settings, standardOf } from './settings.js';
+import type { Effect, SettleEffect } from './commands.js';
+import { type EffectRunner, isStateChange } from './outlet.js';
+import type { Session } from './session.js';
+import type { Settings } from './settings.js';
 
-/** Does what the core asks for, and tells it how that went. */
-export class Effects implements SessionHost {
+/** Does what the core asks for. All but what the preview of the state needs too is left to the driver. */
+export class Effects implements EffectRunner {
+  readonly engine: Engine;
+  readonly settings: Settings;
   session!: Session;
   persistence?: Persistence;
   /** The id of the event whose listeners are running, if the core waits for them. */
@@ -20,80 +18,18 @@ export class Effects implements SessionHost {
   reportedState: unknown;
   /** The promises that the core's next `settle` ends. */
   readonly awaiting: ((outcome: Partial<SettleEffect>) => void)[] = [];
+  runner?: Runner;
 
-  private readonly platform: Platform;
-  private readonly settings: Settings;
-  private readonly timers = new Map<number, ReturnType<typeof setTimeout>>();
-  /** How to abort each request and handler under way. */
-  private readonly aborts = new Map<number, () => void>();
-  private pieces: string[] = [];
-  private decodeMemory!: DecodeMemory;
-
-  constructor(platform: Platform, settings: Settings) {
-    this.platform = platform;
+  constructor(engine: Engine, settings: Settings) {
+    this.engine = engine;
     this.settings = settings;
   }
 
-  configuration(): Command {
-    return this.settings.configuration();
-  }
-
-  sendsOptions(): boolean {
-    const { context, forwardedProps } = this.settings.options;
-    return !!(context || forwardedProps);
-  }
-
-  canConnect(): boolean {
-    return !!(this.settings.options.api?.chatEndpoint as Endpoint)?.connect;
-  }
-
-  isWorking(): boolean {
-    return this.timers.size + this.aborts.size > 0;
-  }
-
   run(effect: Effect): void {
-    const { id } = effect;
-    switch (effect.do) {
-      case 'timer':
-        this.startTimer(id, effect.ms);
-        break;
-      case 'release':
-        this.release(id);
-        break;
-      case 'continue':
-        this.session.answer({ do: 'continue', id });
-        break;
-      case 'request':
-        this.request(effect);
-        break;
-      case 'emit':
-        this.emit(effect);
-        break;
-      case 'prepare':
-        void this.work(id, () =>
-          this.settings.options.prepareRequest?.(this.session.outlet.files.parse(effect.body as string)),
-        );
-        break;
-      case 'decode':
-        this.session.feed(id, this.platform.encode(decodeFrames(this.settings.endpoint(), effect, this.decodeMemory)));
-        break;
-      case 'page':
-        void this.work(id, () => {
-          const body = JSON.parse((effect.body ?? '').trim());
-          const read = this.settings.endpoint().history?.read;
-          return read ? read(body) : body;
-        });
-        break;
-      case 'settle':
-        this.settle(effect);
-        break;
-      case 'render':
-        void this.work(id, () =>
-          Promise.all(Array.from(this.settings.views, (view) => view.rendered?.())).then(() => {}),
-        );
-        break;
-      default:
-        void this.work(id, async (signal) => requireJson(await this.callTool(effect, signal)));
+    if (isStateChange(effect)) this.reportState();
+    else {
+      this.runner ??= new this.engine.driver.Runner(this);
+      this.runner.run(effect);
     }
   }
 
@@ -103,106 +39,13 @@ export class Effects implements SessionHost {
 
   cancelAll(closed?: boolean): void {
     if (closed) this.settle();
-    this.pieces = [];
-    if (!this.timers.size && !this.aborts.size) return;
-    for (const id of Array.from(this.timers.keys()).concat(Array.from(this.aborts.keys()))) this.release(id);
+    this.runner?.releaseAll();
   }
 
-  private startTimer(id: number, ms: number): void {
-    const { whenOnline } = this.platform;
-    const ring = (): unknown => this.timers.get(id) === timer && this.session.answer({ do: 'timer', id });
-    const timer = setTimeout(whenOnline ? () => whenOnline(ring) : ring, ms);
-    this.timers.set(id, timer);
+  private reportState(): void {
+    const previous = this.reportedState;
+    this.reportedState = this.session.outlet.state.agentState;
+    if (this.reportedState === previous) return;
+    for (const plugin of this.settings.plugins()) plugin.onAgentStateChange?.(this.reportedState, previous);
   }
-
-  private release(id: number): void {
-    const abort = this.aborts.get(id);
-    clearTimeout(this.timers.get(id));
-    this.timers.delete(id);
-    this.aborts.delete(id);
-    try {
-      abort?.();
-    } catch (thrown) {
-      report(thrown);
-    }
-  }
-
-  private request(effect: RequestEffect): void {
-    const attempt = new Attempt(effect.id, this.session, this.platform);
-    if (effect.body && !effect.route) this.pieces = this.session.outlet.files.pieces(effect.body);
-    if (effect.decodes) this.decodeMemory = { runId: '', ...effect.about } as DecodeMemory;
-    if (effect.route !== 'cancel') this.aborts.set(effect.id, attempt.abort);
-    void attempt.start(effect, this.pieces, this.settings);
-  }
-
-  /** Runs the app's code, and reports its outcome unless the core has lost interest. */
-  private async work(id: number, job: (signal: AbortSignal) => unknown): Promise<void> {
-    const aborter = this.platform.createAborter();
-    this.aborts.set(id, () => aborter.abort());
-    const finish = (outcome: { result?: unknown; error?: string }): void => {
-      if (aborter.signal.aborted) return;
-      this.aborts.delete(id);
-      this.session.answer({ do: 'done', id, ...outcome });
-    };
-    try {
-      finish({ result: await job(aborter.signal) }); // which throws if the result is not JSON
-    } catch (cause) {
-      finish({ error: messageOf(cause) });
-    }
-  }
-
-  private async callTool(effect: ToolEffect, signal: AbortSignal): Promise<unknown> {
-    const { toolCallId, toolCallName: toolName } = effect;
-    const find = (): AGUIExecutableTool => {
-      // The core has then decided by other settings, perhaps without an approval.
-      const objection = this.session.configure();
-      if (objection) throw objection;
-      const tool = this.settings.tools().get(toolName);
-      if (!tool) throw new Error(`The tool ${toolName} is no longer registered.`);
-      return tool;
-    };
-    let { args } = effect;
-    if (effect.do === 'transform') return (find().handler as BackendToolHandler)(args, effect.result);
-    const standard = standardOf(find());
-    if (standard) {
-      const checked = await standard.validate(args);
-      if (checked.issues) throw new Error(`Invalid arguments: ${checked.issues.map(describeIssue).join('; ')}`);
-      if (effect.do === 'validate' || signal.aborted) return;
-      args = checked.value;
-    }
-    if (effect.claim) {
-      await this.persistence?.keeper?.claim(effect.claim, () =>
-        this.session.answer({ do: 'done', id: effect.id, taken: true }),
-      );
-      if (signal.aborted) return;
-    }
-    return (find().handler as FrontendToolHandler)(args, { toolCallId, toolName, signal });
-  }
-
-  private emit({ id, name, payload }: EmitEffect): void {
-    if (name === 'stateChange') {
-      const previous = this.reportedState;
-      this.reportedState = this.session.outlet.state.agentState;
-      if (this.reportedState === previous) return;
-      for (const plugin of this.settings.plugins()) plugin.onAgentStateChange?.(this.reportedState, previous);
-      return;
-    }
-    const promises: Promise<unknown>[] = [];
-    this.listening = id;
-    for (const listener of Array.from(this.settings.listeners.get(name) ?? [])) {
-      try {
-        const returned = listener(payload) as PromiseLike<unknown> | undefined;
-        if (typeof returned?.then === 'function') promises.push(Promise.resolve(returned).catch(report));
-      } catch (thrown) {
-        report(thrown);
-      }
-    }
-    this.listening = 0;
-    if (id) void this.work(id, () => Promise.all(promises).then(() => {}));
-  }
-}
-
-function describeIssue({ message, path = [] }: StandardIssue): string {
-  const keys = path.map((step) => String(typeof step === 'object' ? step.key : step));
-  return `${['args', ...keys].join('.')}: ${message}`;
 }

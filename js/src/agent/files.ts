@@ -4,7 +4,6 @@ const PREFIX = 'agui-file:';
 const TOKENS = /(agui-file:[\da-f-]{36})/g;
 /** Shorter data costs the engine less than a token costs the host. */
 const SMALLEST = 2048;
-const SAMPLE_SIZE = 256;
 /** The members on the way from a command, a saved thread or a message to a file's source. */
 const HOLDERS = [
   'saved',
@@ -97,16 +96,6 @@ export class Files {
     this.data.clear();
     this.tokens.clear();
     for (const [token, data] of kept) this.add(token, data);
-  }
-
-  /** What the core knows a server's echo of each file by. core/history/files.go reads it. */
-  describe(): unknown[] | undefined {
-    const described = Array.from(this.data, ([token, data]) => {
-      const stride = Math.floor(data.length / SAMPLE_SIZE);
-      const sample = Array.from({ length: SAMPLE_SIZE }, (_, i) => data[i * stride]).join('');
-      return [token, data.length, data.slice(-64), sample];
-    });
-    return described.length ? described : undefined;
   }
 }
 

@@ -1,8 +1,6 @@
-import { applyChanges, type Repeat, repeater, Unread } from '../changes.js';
-import { REPEAT, type Reply } from '../engine/instance.js';
 import { report } from '../errors.js';
 import type { Status } from '../types/state.js';
-import { type Command, type Effect, opensThread, type RequestEffect, type SaveEffect } from './commands.js';
+import type { Command, Effect, RequestEffect, SaveEffect } from './commands.js';
 import { Files } from './files.js';
 import { emptyState, type State } from './preview.js';
 import { Tree } from './tree.js';
@@ -26,7 +24,7 @@ export const peeking = <Snapshot>(subscriber: Subscriber<Snapshot>): Subscriber<
 
 export const STATE_CHANGE: Effect = { do: 'emit', id: 0, name: 'stateChange' };
 
-const isStateChange = (effect: Effect): boolean => effect.do === 'emit' && effect.name === 'stateChange';
+export const isStateChange = (effect: Effect): boolean => effect.do === 'emit' && effect.name === 'stateChange';
 
 /** A change to the state has happened, a promise is to be settled, and a run is still to be ended at the server. */
 const outlastsStop = (effect: Effect): boolean =>
@@ -36,6 +34,8 @@ const outlastsStop = (effect: Effect): boolean =>
 export class Outlet {
   /** The state for a look that keeps nothing of what is inside it, as that may yet change in place. */
   peek: State = emptyState();
+  /** Set when it has been read as a snapshot, until the next reply has copied what it changes. */
+  isFrozen = true;
   readonly tree = new Tree();
   readonly files = new Files();
   /** Hears of each reply, before the app does. */
@@ -48,10 +48,6 @@ export class Outlet {
   /** Replaced, never changed, so that a subscriber may come or go while they are being called. */
   private subscribers: readonly (() => void)[] = [];
   private notified?: State;
-  private lastList: unknown[] = [];
-  private repeat?: Repeat;
-  private unread?: Unread;
-  private isRepeatUnread = false;
   private draining = false;
 
   constructor(runner: EffectRunner) {
@@ -70,8 +66,7 @@ export class Outlet {
 
   /** Turns all that has been peeked at into a snapshot. */
   freeze(): State {
-    this.unread = undefined;
-    this.isRepeatUnread = false;
+    this.isFrozen = true;
     return this.peek;
   }
 
@@ -85,45 +80,6 @@ export class Outlet {
     };
   }
 
-  /** Takes a reply, which may be to a command. Nobody hears of it until `flush`. */
-  receive({ kind, data, body }: Reply, command?: Command): void {
-    let saved: SaveEffect | undefined;
-    if (kind === REPEAT) this.addText(data);
-    else if (data) {
-      const list = this.files.parse(data);
-      if (typeof list[list.length - 1] === 'string') this.addText(list.pop());
-      else this.change(list, command);
-      for (const entry of list as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
-        if (Array.isArray(entry)) continue;
-        if (entry.do === 'save') {
-          saved = entry;
-          this.tree.apply(entry);
-        } else if (entry.do === 'cancel') {
-          this.cancel();
-        } else {
-          if (body && (entry.do === 'request' || entry.do === 'prepare' || entry.do === 'page')) entry.body = body;
-          this.effects.push(entry);
-        }
-      }
-    }
-    this.observer?.(saved, command);
-  }
-
-  private addText(text: string): void {
-    this.repeat ??= repeater(this.peek, this.lastList);
-    this.peek = this.repeat(this.peek, text, this.isRepeatUnread);
-    this.isRepeatUnread = true;
-  }
-
-  private change(list: unknown[], command?: Command): void {
-    this.lastList = list;
-    this.repeat = undefined;
-    this.isRepeatUnread = false;
-    // The storage may still hold what it has peeked at of the thread that is left.
-    if (!this.unread || (command && opensThread(command))) this.unread = new Unread();
-    this.peek = applyChanges(this.peek, list, this.unread);
-  }
-
   get isQuiet(): boolean {
     return !this.draining && !this.effects.length;
   }
@@ -132,13 +88,6 @@ export class Outlet {
   cancel(closed?: boolean): void {
     this.effects = this.effects.filter(outlastsStop);
     this.runner.cancelAll(closed);
-  }
-
-  /** Lets go of the last reply, as no other will follow it. */
-  disconnect(): void {
-    this.cancel(true);
-    this.lastList = [];
-    this.repeat = undefined;
   }
 
   /** Holds subscribers and effects back during `work`, as a later command may cancel an effect. */

@@ -1,23 +1,15 @@
+import type { Replies } from '../driver/replies.js';
+import { COMMAND, DISPOSE, IMPORT, NO_BYTES, PANICKED, REFUSED, type Reply } from '../engine/abi.js';
 import type { Engine } from '../engine/engine.js';
-import { COMMAND, DISPOSE, IMPORT, NO_BYTES, PANICKED, REFUSED, type Reply } from '../engine/instance.js';
 import type { Sleeper } from '../engine/room.js';
 import { messageOf, StorageFailure } from '../errors.js';
+import type { Endpoint } from '../types/endpoint.js';
 import type { AgentError, Status } from '../types/state.js';
 import { Backlog } from './backlog.js';
 import { type Command, opensThread } from './commands.js';
-import { type EffectRunner, Outlet, type Waiter } from './outlet.js';
+import type { Effects } from './effects.js';
+import { Outlet, type Waiter } from './outlet.js';
 import { emptyState, type State } from './preview.js';
-import { withoutUnchanged } from './unchanged.js';
-
-export interface SessionHost extends EffectRunner {
-  /** The `configure` command for the current options, tools and listeners. */
-  configuration(): Command;
-  /** Whether requests carry objects from the options, which the app may have changed in place. */
-  sendsOptions(): boolean;
-  canConnect(): boolean;
-  /** Whether a request, timer or handler is under way. */
-  isWorking(): boolean;
-}
 
 /** Gives the command that opens a thread as it is stored, or nothing if it is not. */
 export type Source = () => Promise<Command | undefined>;
@@ -45,7 +37,8 @@ export class Session implements Sleeper {
   sourceOf?: (threadId: string) => Source;
 
   private readonly engine: Engine;
-  private readonly host: SessionHost;
+  private readonly host: Effects;
+  private replies!: Replies;
   private readonly backlog: Backlog;
   private opening: Command;
   /** Set until the stored thread is open. */
@@ -56,8 +49,8 @@ export class Session implements Sleeper {
   private configured = '';
   private misconfigured?: unknown;
 
-  constructor(engine: Engine, host: SessionHost, opening: Command) {
-    this.engine = engine;
+  constructor(host: Effects, opening: Command) {
+    this.engine = host.engine;
     this.host = host;
     this.opening = opening;
     this.outlet = new Outlet(host);
@@ -114,7 +107,7 @@ export class Session implements Sleeper {
   }
 
   sleep(): void {
-    if (this.outlet.state.status === 'loading' || !this.outlet.isQuiet || this.host.isWorking()) return;
+    if (this.outlet.state.status === 'loading' || !this.outlet.isQuiet || this.host.runner?.isWorking()) return;
     if (this.leave()) this.closedBy = 'sleep';
   }
 
@@ -127,7 +120,9 @@ export class Session implements Sleeper {
   run(command: Command): Promise<Status> {
     return new Promise((resolve, reject) => {
       if (this.detached) return resolve('stopped');
-      this.stale ||= this.host.sendsOptions();
+      // The app may have changed in place what requests carry of its options.
+      const { context, forwardedProps } = this.host.settings.options;
+      this.stale ||= !!(context || forwardedProps);
       this.write(command, { resolve, reject });
       if (!this.id && !this.detached) void this.loadAndOpen().catch(() => {});
     });
@@ -138,7 +133,10 @@ export class Session implements Sleeper {
     const { outlet } = this;
     this.wake();
     const used = new Set<string>();
-    const short = this.id && command.do === 'setMessages' ? withoutUnchanged(command, outlet.state.messages) : command;
+    const short =
+      this.id && command.do === 'setMessages'
+        ? this.engine.driver.withoutUnchanged(command, outlet.state.messages)
+        : command;
     const hidden = this.id ? outlet.files.hide(short, used) : command;
     const objection = this.configure();
     if (!this.id) {
@@ -156,7 +154,7 @@ export class Session implements Sleeper {
     if (reply?.kind === REFUSED) throw new Error(`${command.do}: ${reply.data}`);
     if (waiter) outlet.waiters.push(waiter);
     if (!reply) return;
-    outlet.receive(reply, command);
+    this.replies.receive(reply, command);
     if (opensThread(command)) outlet.files.keepOnly(used);
     if (command.do === 'importThread' && !command.from) this.rejoin();
     if (command.from === 'options' && this.sourceOf && threadOf(command)) {
@@ -200,7 +198,7 @@ export class Session implements Sleeper {
     if (this.stale) this.configure();
     const reply = this.id && this.call(request, bytes);
     if (!reply) return;
-    this.outlet.receive(reply);
+    this.replies.receive(reply);
     this.outlet.flush();
   }
 
@@ -210,12 +208,12 @@ export class Session implements Sleeper {
     if (!this.id || !(this.stale || files.changed)) return this.misconfigured;
     this.stale = files.changed = false;
     try {
-      const text = JSON.stringify(Object.assign(this.host.configuration(), { files: files.describe() }));
+      const text = JSON.stringify(this.engine.driver.configurationOf(this.host.settings, files));
       if (text === this.configured) return this.misconfigured;
       this.configured = text;
       const reply = this.call(COMMAND, text);
       this.misconfigured = reply?.kind === REFUSED ? new TypeError(reply.data) : undefined;
-      if (reply?.data && !this.misconfigured) this.outlet.receive(reply); // a new tool may make a call pending
+      if (reply?.data && !this.misconfigured) this.replies.receive(reply); // a new tool may make a call pending
     } catch (cause) {
       this.configured = '';
       this.misconfigured = cause;
@@ -258,6 +256,7 @@ export class Session implements Sleeper {
     const { outlet, backlog } = this;
     this.engine.room.use(this);
     this.id = this.engine.nextAgent();
+    this.replies = new this.engine.driver.Replies(outlet);
     this.configured = '';
     this.weight = EMPTY_WEIGHT;
     // A history that is about to be replaced must not stand in the way, if it is damaged or brought the engine down.
@@ -284,7 +283,7 @@ export class Session implements Sleeper {
       // What the core says of a thread that it had at rest is what we hold, and ours keeps its identity.
       const storageError = outlet.state.storageError === outlet.state.error ? null : outlet.state.storageError;
       outlet.state = opening.from === 'rest' ? backlog.stateBefore : { ...emptyState(), storageError };
-      if (opening.from !== 'rest') outlet.receive(reply, opening);
+      if (opening.from !== 'rest') this.replies.receive(reply, opening);
       this.opening = { do: 'reset' };
       this.stale = true;
       if (!slept && !backlog.replacesHistory) this.rejoin();
@@ -298,7 +297,8 @@ export class Session implements Sleeper {
 
   /** Lets the core go on with a run that the thread was left in. */
   private rejoin(): void {
-    if (this.host.canConnect()) this.answer({ do: 'connect', unasked: true });
+    if ((this.host.settings.options.api?.chatEndpoint as Endpoint)?.connect)
+      this.answer({ do: 'connect', unasked: true });
   }
 
   private replay(command: Command, waiter: Waiter | undefined, isStored: boolean): void {
@@ -323,7 +323,8 @@ export class Session implements Sleeper {
     this.engine.onCrash.delete(this.recover);
     this.engine.room.leave(this);
     this.id = 0;
-    this.outlet.disconnect();
+    this.replies.forget();
+    this.outlet.cancel(true);
     this.opening = opening;
   }
 

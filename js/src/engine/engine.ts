@@ -1,5 +1,5 @@
-import type { Platform } from '../platform.js';
-import { type Call, COMMAND, DISPOSE, instantiate, LIST, NO_BYTES } from './instance.js';
+import type { Driver, Platform } from '../platform.js';
+import { type Call, COMMAND, DISPOSE, LIST, NO_BYTES } from './abi.js';
 import { Room } from './room.js';
 
 /** The one instance of the binary that all agents share. It loads on first use, and again after a failure. */
@@ -7,6 +7,8 @@ export class Engine {
   readonly platform: Platform;
   /** Set while an instance is running. */
   call?: Call;
+  /** Set before `call` is. */
+  driver!: Driver;
   /** Each open agent's way of hearing that the instance has trapped. */
   readonly onCrash = new Set<(cause: unknown) => void>();
   readonly room = new Room();
@@ -22,7 +24,7 @@ export class Engine {
   }
 
   load(): Promise<void> {
-    this.loading ??= instantiate(this.platform).then(
+    this.loading ??= this.start().then(
       (call) => {
         this.call = call;
       },
@@ -32,6 +34,11 @@ export class Engine {
       },
     );
     return this.loading;
+  }
+
+  private async start(): Promise<Call> {
+    this.driver = await this.platform.driver();
+    return this.driver.instantiate(this.platform);
   }
 
   /** Gives a command that needs no thread, and returns its answer. */

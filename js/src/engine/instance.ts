@@ -1,26 +1,12 @@
 import { messageOf } from '../errors.js';
 import type { Platform } from '../platform.js';
+import type { Call } from './abi.js';
 import { wasiImports } from './wasi.js';
 
 // These mirror core/engine.go and wasm/main.go.
 const ABI_VERSION = 2;
 const RESIDENT_SIZE = 64 * 1024;
 const SEED_SIZE = 32;
-export const COMMAND = 0;
-export const DISPOSE = -1;
-export const IMPORT = -2;
-export const LIST = 0;
-export const REPEAT = 1;
-export const REFUSED = 2;
-export const PANICKED = 3;
-
-export const NO_BYTES = new Uint8Array(0);
-
-export interface Reply {
-  kind: number;
-  data: string;
-  body: string;
-}
 
 interface Exports {
   memory: { buffer: ArrayBuffer };
@@ -29,9 +15,6 @@ interface Exports {
   agui_input(size: number): number;
   agui_call(agent: number, channel: number, size: number, now: number): number;
 }
-
-/** Makes one call into the binary. If it throws, the instance has trapped and is of no further use. */
-export type Call = (agent: number, channel: number, input: Uint8Array | string) => Reply;
 
 export async function instantiate(platform: Platform): Promise<Call> {
   let printed = '';

@@ -1,4 +1,5 @@
 import { length, read, write } from '@protobufjs/utf8';
+import * as driver from '../driver/index.js';
 import { Engine } from '../engine/engine.js';
 import { messageOf } from '../errors.js';
 import { plainUuid } from '../ids.js';
@@ -38,7 +39,7 @@ export const engine = new Engine({
         fail: (cause) => reject(new Error(`WeChat gave no random bytes to make ids from: ${messageOf(cause)}`)),
       }),
     ),
-  transport: transportFor,
+  driver: async () => ({ ...driver, transport: transportFor }),
   whenOnline,
   createAborter,
   uuid: plainUuid,

@@ -36,9 +36,13 @@ export function forgetBinary(): void {
   cache = 'reload';
 }
 
-export async function instantiateBinary(imports: WasmImports): Promise<Record<string, unknown>> {
+export function compileBinary(): Promise<WebAssembly.Module> {
   compiled ??= compile(configured);
-  const module = await compiled;
+  return compiled;
+}
+
+export async function instantiateBinary(imports: WasmImports): Promise<Record<string, unknown>> {
+  const module = await compileBinary();
   try {
     return (await WebAssembly.instantiate(module, imports)).exports;
   } catch (cause) {

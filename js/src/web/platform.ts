@@ -1,7 +1,7 @@
 import { Engine } from '../engine/engine.js';
 import { uuid } from '../ids.js';
-import { fetchTransport } from '../transports/fetch.js';
-import { forgetBinary, instantiateBinary } from './binary.js';
+import { compileBinary, forgetBinary, instantiateBinary } from './binary.js';
+import { loadDriver } from './packaged/lazy-driver.js';
 
 class WebEngine extends Engine {
   // A binary of another version compiles well, and is found out only once it runs.
@@ -24,9 +24,13 @@ let decoder: TextDecoder | undefined;
 declare const WXWebAssembly: unknown;
 
 /** Loading and opening a thread both begin here, so this is where a wrong import shows. */
-function random(length: number): Uint8Array {
+function checkHost(): void {
   if (typeof WXWebAssembly !== 'undefined')
     throw new Error('In a mini-program, import agui-wasm/miniprogram, or its /react or /vue.');
+}
+
+function random(length: number): Uint8Array {
+  checkHost();
   return crypto.getRandomValues(new Uint8Array(length));
 }
 
@@ -44,7 +48,11 @@ export const engine: Engine = new WebEngine({
   },
   instantiate: instantiateBinary,
   random,
-  transport: fetchTransport,
+  async driver() {
+    checkHost();
+    const [driver] = await Promise.all([loadDriver(), compileBinary()]);
+    return driver;
+  },
   createAborter: () => new AbortController(),
   uuid: () => uuid(() => random(1)[0] & 15),
   persistence: async () => (await import('../threads/persistence.js')).Persistence,

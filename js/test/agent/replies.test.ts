@@ -1,7 +1,7 @@
 // What crosses from the binary to JavaScript, seen through the header of each reply.
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { PANICKED } from '../../src/engine/instance.js';
+import { PANICKED } from '../../src/engine/abi.js';
 import { libraryWith } from '../support/instances.js';
 import { hold } from '../support/server.js';
 import { run, text } from '../support/streams.js';

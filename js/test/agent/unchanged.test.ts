@@ -1,7 +1,7 @@
 // setMessages sends the core only what the app has changed. A deep copy of the same list has to give the same thread.
 import { AGUIPlugin, createAgent } from 'agui-wasm';
 import { expect, it, onTestFinished } from 'vitest';
-import { withoutUnchanged } from '../../src/agent/unchanged.js';
+import { withoutUnchanged } from '../../src/driver/unchanged.js';
 import { seeded, seeds } from '../streams/support/random.js';
 import { call, reasoning, result, run, scripted, text } from '../support/streams.js';
 

@@ -1,6 +1,6 @@
+import type { DecodeEffect } from '../agent/commands.js';
 import { messageOf } from '../errors.js';
 import type { DecodeMemory, Endpoint } from '../types/endpoint.js';
-import type { DecodeEffect } from './commands.js';
 
 /** Returns what `decode` makes of some frames as an event stream, which ends early if it throws. */
 export function decodeFrames({ decode }: Endpoint, { frames, ends }: DecodeEffect, memory: DecodeMemory): string {

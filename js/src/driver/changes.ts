@@ -1,5 +1,5 @@
-import type { Message, ReasoningPart } from './types/messages.js';
-import type { AgentChatState } from './types/state.js';
+import type { Message, ReasoningPart } from '../types/messages.js';
+import type { AgentChatState } from '../types/state.js';
 
 type State = AgentChatState<unknown>;
 type Container = Record<string | number, unknown>;

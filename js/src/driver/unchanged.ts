@@ -1,6 +1,6 @@
-import { contentOf } from '../changes.js';
+import type { Command } from '../agent/commands.js';
 import type { Message } from '../types/messages.js';
-import type { Command } from './commands.js';
+import { contentOf } from './changes.js';
 
 /** The first of some messages that follow each other, how many they are, and the `extraInfo` of a single one. */
 type Run = [row: number, count: number, extraInfo?: unknown];

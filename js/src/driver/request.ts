@@ -1,30 +1,31 @@
-import { NO_BYTES } from '../engine/instance.js';
+import type { RequestEffect } from '../agent/commands.js';
+import { joined } from '../agent/files.js';
+import { mergeHeaders } from '../agent/headers.js';
+import type { Session } from '../agent/session.js';
+import type { Settings } from '../agent/settings.js';
+import { NO_BYTES } from '../engine/abi.js';
+import type { Engine } from '../engine/engine.js';
 import { messageOf } from '../errors.js';
-import type { Platform } from '../platform.js';
-import type { Endpoint, RequestHeaders } from '../types/endpoint.js';
+import type { Endpoint } from '../types/endpoint.js';
 import type { RunAgentInput } from '../types/options.js';
 import type { TransportRequest, TransportSink } from '../types/transport.js';
-import type { RequestEffect } from './commands.js';
-import { joined } from './files.js';
-import type { Session } from './session.js';
-import type { Settings } from './settings.js';
 
 /** One attempt at a request: it joins a transport to the core. */
 export class Attempt implements TransportSink {
   private readonly id: number;
   private readonly agent: number;
   private readonly session: Session;
-  private readonly platform: Platform;
+  private readonly engine: Engine;
   private phase: 'open' | 'ended' | 'aborted' = 'open';
   private abortTransport?: () => void;
   /** The first half of a character that a chunk of text ended in. */
   private half = '';
 
-  constructor(id: number, session: Session, platform: Platform) {
+  constructor(id: number, session: Session, engine: Engine) {
     this.id = id;
     this.agent = session.id;
     this.session = session;
-    this.platform = platform;
+    this.engine = engine;
   }
 
   async start(effect: RequestEffect, pieces: string[], settings: Settings): Promise<void> {
@@ -34,7 +35,7 @@ export class Attempt implements TransportSink {
       const endpoint = settings.endpoint();
       const own = typeof endpoint.headers === 'function' ? await endpoint.headers({ unauthorized }) : endpoint.headers;
       if (this.phase !== 'open') return;
-      const { credentials, transport = this.platform.transport(endpoint) } = endpoint;
+      const { credentials, transport = this.engine.driver.transport(endpoint) } = endpoint;
       misused = true;
       let request = effect.route ? routed(endpoint, effect) : plain(endpoint, pieces);
       if (endpoint.encode && !effect.route) request = await encoded(endpoint, joined(pieces), effect);
@@ -87,7 +88,7 @@ export class Attempt implements TransportSink {
   private encode(piece: string): Uint8Array {
     const text = this.half + piece;
     this.half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
-    return this.platform.encode(text.slice(0, text.length - this.half.length));
+    return this.engine.platform.encode(text.slice(0, text.length - this.half.length));
   }
 
   private finish(error?: string, misused?: boolean): void {
@@ -122,19 +123,4 @@ function routed(endpoint: Endpoint, { route: name, about }: RequestEffect): Targ
   return route.body === undefined
     ? { url: route.url, method: 'GET', body: '' }
     : { ...route, body: asText(route.body) };
-}
-
-/** Names that differ only in case are the same header, and the last one wins. */
-export function mergeHeaders(...layers: (RequestHeaders | undefined)[]): Record<string, string> {
-  const merged: Record<string, string> = {};
-  const spellings = new Map<string, string>();
-  for (const layer of layers) {
-    for (const [name, value] of typeof layer?.entries === 'function' ? layer.entries() : Object.entries(layer ?? {})) {
-      if (value == null) continue;
-      delete merged[spellings.get(name.toLowerCase()) ?? name];
-      spellings.set(name.toLowerCase(), name);
-      merged[name] = value;
-    }
-  }
-  return merged;
 }

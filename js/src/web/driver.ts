@@ -1,0 +1,2 @@
+export * from '../driver/index.js';
+export { fetchTransport as transport } from './fetch.js';
