@@ -9,6 +9,9 @@ GOLANGCI := build/tools/$(GOLANGCI_VERSION)/golangci-lint
 INSTALLED := node_modules/.package-lock.json
 WASM := build/agui.wasm
 PACKAGE := dist/index.js
+# Version 0.1.0, which the benchmark compares with.
+RELEASE_COMMIT := 72f7dbc
+RELEASED := build/released/dist/index.js
 # The heavy suites, one for each folder of e2e/.
 E2E := e2e-bundlers e2e-limits e2e-miniprogram e2e-recipes e2e-servers
 
@@ -58,12 +61,12 @@ lint-js: $(PACKAGE) examples/$(INSTALLED) bench/$(INSTALLED) e2e/recipes/$(INSTA
 size: $(PACKAGE)
 	$(BIN)/tsx scripts/size.ts
 
-bench: $(PACKAGE) bench/$(INSTALLED) e2e/miniprogram/$(INSTALLED)
+bench: $(PACKAGE) $(RELEASED) bench/$(INSTALLED) e2e/miniprogram/$(INSTALLED)
 	npm run --prefix bench bench -- $(ARGS)
 
 # Checks each benchmark's result, and ignores its time.
 bench-smoke: chromium
-	$(MAKE) bench ARGS=--quick
+	$(MAKE) bench ARGS=--quick RELEASED=
 
 # Go fuzzes one function at a time. Left alone, it spends nearly all of that time minimising inputs that pass.
 fuzz: $(WASM)
@@ -116,6 +119,12 @@ $(WASM): $(GO_SOURCES) $(INSTALLED)
 
 $(PACKAGE): $(WASM) $(JS_SOURCES)
 	$(BIN)/tsx scripts/build.ts
+
+build/released/dist/index.js:
+	mkdir -p build/released
+	git archive $(RELEASE_COMMIT) | tar -x -C build/released
+	cd build/released && npm ci --ignore-scripts --no-audit --no-fund && npm run prepare
+	rm -r build/released/node_modules
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)

@@ -42,7 +42,10 @@ func addSeeds(f *testing.F) {
 
 func FuzzConversation(f *testing.F) {
 	addSeeds(f)
-	f.Fuzz(func(t *testing.T, choices []byte) { requireSound(t, checkScript, generate(choices)) })
+	f.Fuzz(func(t *testing.T, choices []byte) {
+		requireSound(t, checkScript, generate(choices))
+		requireSameWhenTuned(t, func(p *player) { p.play(generate(choices)) })
+	})
 }
 
 func scenarios(f *testing.F) (all []scenario.Scenario) {
@@ -54,9 +57,9 @@ func scenarios(f *testing.F) (all []scenario.Scenario) {
 	return all
 }
 
-// busy is an agent with a history, a call that waits for approval, one that runs, and a response that streams.
-func busy(chunkSize int) *player {
-	return newPlayer(chunkSize).play(script{
+// busy gives the agent a history, a call that waits for approval, one that runs, and a response that streams.
+func (p *player) busy() *player {
+	return p.play(script{
 		new(generator).configure(),
 		`{"do":"send","input":"hi","messageId":"u"}`,
 		`{"type":"RUN_STARTED","threadId":"thread","runId":"r"}`,
@@ -73,15 +76,16 @@ func FuzzResponse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, body []byte, chunkSize uint8) {
-		uncut, cut := busy(whole), busy(int(chunkSize)+1)
+		uncut, cut := newPlayer(whole).busy(), newPlayer(int(chunkSize)+1).busy()
 		uncut.feed(body)
 		cut.feed(body)
 		require.NoError(t, checkCuts(uncut.settle(), cut.settle()))
 		require.NoError(t, checkRoundTrip(uncut))
+		requireSameWhenTuned(t, func(p *player) { p.busy().feed(body) })
 	})
 }
 
-// FuzzCommand takes commands as lines of any bytes.
+// FuzzCommand takes commands as lines of any UTF-8.
 func FuzzCommand(f *testing.F) {
 	for _, s := range scenarios(f) {
 		var lines script
@@ -97,7 +101,8 @@ func FuzzCommand(f *testing.F) {
 	}
 	f.Add([]byte(new(generator).configure() + "\n" + `{"do":"stop"}`))
 	f.Fuzz(func(t *testing.T, commands []byte) {
-		p := busy(whole)
+		commands = bytes.ToValidUTF8(commands, nil)
+		p := newPlayer(whole).busy()
 		for command := range bytes.Lines(commands) {
 			before := encode(p.State())
 			if !p.rawCommand(command) {
@@ -106,6 +111,12 @@ func FuzzCommand(f *testing.F) {
 			}
 		}
 		require.NoError(t, p.settle().err)
+		requireSameWhenTuned(t, func(p *player) {
+			p.busy()
+			for command := range bytes.Lines(commands) {
+				p.rawCommand(command)
+			}
+		})
 	})
 }
 
@@ -127,5 +138,9 @@ func FuzzImportThread(f *testing.F) {
 	f.Fuzz(func(t *testing.T, saved string, edits []byte) {
 		saved = damage(saved, edits)
 		require.NoError(t, checkImport(saved), saved)
+		requireSameWhenTuned(t, func(p *player) {
+			p.busy().call(core.Import, bytes.ToValidUTF8([]byte(saved), nil))
+			p.drain()
+		})
 	})
 }

@@ -157,13 +157,14 @@ func requestProblem(messages []wireMessage, resumes bool) string {
 
 // checkCuts holds for two players that got the same bytes in different pieces.
 func checkCuts(uncut, cut *player) error {
-	if err := cmp.Or(uncut.err, cut.err); err != nil {
-		return err
-	}
+	return cmp.Or(uncut.err, cut.err, checkAlike("cuts change", uncut, cut))
+}
+
+func checkAlike(culprit string, a, b *player) error {
 	return cmp.Or(
-		same("cuts change the state", masked(uncut.State()), masked(cut.State())),
-		same("cuts change the requests", uncut.requests, cut.requests),
-		same("cuts change what the app is told", masked(uncut.calls), masked(cut.calls)),
+		same(culprit+" the state", masked(a.State()), masked(b.State())),
+		same(culprit+" the requests", a.requests, b.requests),
+		same(culprit+" what the app is told", masked(a.calls), masked(b.calls)),
 	)
 }
 
@@ -207,7 +208,7 @@ func meaning(saved []byte) any {
 
 // checkImport holds for any text.
 func checkImport(saved string) error {
-	p := busy(whole)
+	p := newPlayer(whole).busy()
 	before := encode(p.State())
 	if !p.command(host.Command{"do": "importThread", "saved": saved}) || p.err != nil {
 		return cmp.Or(p.err, same("a refused thread changes the state", decode([]byte(before)), any(p.State())))

@@ -44,8 +44,10 @@ type player struct {
 	calls []string
 }
 
-func newPlayer(chunkSize int) *player {
-	p := &player{Session: host.NewSession(new(core.Engine), 1), chunkSize: chunkSize}
+func newPlayer(chunkSize int) *player { return newPlayerOn(new(core.Engine), chunkSize) }
+
+func newPlayerOn(engine host.Engine, chunkSize int) *player {
+	p := &player{Session: host.NewSession(engine, 1), chunkSize: chunkSize}
 	p.Now = noon
 	p.command(host.Command{"do": "reset", "threadId": "thread"})
 	return p

@@ -1,13 +1,12 @@
 import { relative } from 'node:path';
-import { buildSync } from 'esbuild';
+import { type BuildResult, buildSync } from 'esbuild';
 
 /** The most that may be downloaded, in bytes after brotli 11. */
-export const BUDGET = { useAgent: 12_000, react: 16_000, binary: 590_000 };
+export const BUDGET = { useAgent: 12_000, react: 16_000, driver: 6000, binary: 590_000 };
 
-/** What a production bundle of the module `source` holds before first paint, without the framework. */
-export function firstPaintCode(source: string, resolveDir = '.'): Uint8Array {
-  const { outputFiles, metafile } = buildSync({
-    stdin: { contents: source, resolveDir },
+const bundle = (source: string): BuildResult<{ metafile: true; write: false }> =>
+  buildSync({
+    stdin: { contents: source, resolveDir: '.' },
     bundle: true,
     // What `import()` asks for comes later, if at all.
     splitting: true,
@@ -19,6 +18,16 @@ export function firstPaintCode(source: string, resolveDir = '.'): Uint8Array {
     external: ['react', 'vue'],
     write: false,
   });
+
+/** What the web downloads beside the binary. */
+export function driverCode(): Uint8Array {
+  const { outputFiles } = bundle("export { useAgent } from 'agui-wasm/react';");
+  return Buffer.concat(outputFiles.filter(({ path }) => /driver-[^/]*$/.test(path)).map((file) => file.contents));
+}
+
+/** What a production bundle of the module `source` holds before first paint, without the framework. */
+export function firstPaintCode(source: string): Uint8Array {
+  const { outputFiles, metafile } = bundle(source);
   const loaded = new Set(['first-paint/stdin.js']);
   for (const path of loaded) {
     for (const { kind, external, path: chunk } of metafile.outputs[path].imports)

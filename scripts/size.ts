@@ -1,7 +1,7 @@
 // Fails when a download outgrows its budget.
 import { readFileSync } from 'node:fs';
 import { brotliCompressSync } from 'node:zlib';
-import { BUDGET, firstPaintCode } from './first-paint.js';
+import { BUDGET, driverCode, firstPaintCode } from './first-paint.js';
 
 function check(name: string, bytes: Uint8Array, limit: number): void {
   const size = brotliCompressSync(bytes).length;
@@ -11,4 +11,5 @@ function check(name: string, bytes: Uint8Array, limit: number): void {
 
 check('useAgent for React', firstPaintCode("export { useAgent } from 'agui-wasm/react';"), BUDGET.useAgent);
 check('agui-wasm/react', firstPaintCode("export * from 'agui-wasm/react';"), BUDGET.react);
+check('the driver', driverCode(), BUDGET.driver);
 check('agui.wasm', readFileSync('dist/agui.wasm'), BUDGET.binary);

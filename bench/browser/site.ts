@@ -15,6 +15,8 @@ const PAGES = [
   'assistant-ui-virtual',
   'floor',
   'threads',
+  'scenes-react',
+  'scenes-vue',
 ] as const;
 
 export type PageName = (typeof PAGES)[number];
@@ -33,8 +35,10 @@ const html = (name: PageName, bodyClass = ''): string =>
 
 const bundles = new Map<PageName, Uint8Array>();
 
-function bundle(name: PageName): Uint8Array {
-  return buildSync({
+export function bundle(name: PageName): Uint8Array {
+  const known = bundles.get(name);
+  if (known) return known;
+  const { outputFiles } = buildSync({
     entryPoints: [`./browser/pages/${name}`],
     bundle: true,
     minify: true,
@@ -47,11 +51,13 @@ function bundle(name: PageName): Uint8Array {
       __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: 'false',
     },
     write: false,
-  }).outputFiles[0].contents;
+  });
+  bundles.set(name, outputFiles[0].contents);
+  return outputFiles[0].contents;
 }
 
 /** Serves production builds of the pages, with the workload as their history and their agent. */
-export function serveSite(work: Workload, paceMs: number): Promise<Server> {
+export function serveSite(work: Workload, paceMs: number, others: Record<string, StaticFile> = {}): Promise<Server> {
   const files: Record<string, StaticFile> = {
     '/agui.wasm': { type: 'application/wasm', body: readFileSync(BINARY) },
     '/history.json': { type: 'application/json', body: JSON.stringify(work.history) },
@@ -59,11 +65,9 @@ export function serveSite(work: Workload, paceMs: number): Promise<Server> {
   for (const name of PAGES) {
     files[`/${name}`] = { type: 'text/html', body: html(name) };
     files[`/${name}?skipping`] = { type: 'text/html', body: html(name, 'skipping') };
-    const body = bundles.get(name) ?? bundle(name);
-    bundles.set(name, body);
-    files[`/${name}.js`] = { type: 'text/javascript', body };
+    files[`/${name}.js`] = { type: 'text/javascript', body: bundle(name) };
   }
-  return serve(work, paceMs, files);
+  return serve(work, paceMs, { ...files, ...others });
 }
 
 /** Lends a page with a process and caches of its own. An uncaught error in it fails the use. */

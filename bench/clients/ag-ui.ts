@@ -1,11 +1,11 @@
 import { HttpAgent } from '@ag-ui/client';
 import { ENDPOINT, networkOf } from '../workloads/network.js';
 import { INPUT } from '../workloads/pieces.js';
-import { type Client, ignore, imagePart } from './client.js';
+import { type Client, historyOf, ignore, imagePart } from './client.js';
 
 export const client: Client = async (work) => {
   const network = networkOf(work);
-  const agent = new HttpAgent({ url: ENDPOINT, fetch: network.fetch, initialMessages: work.history });
+  const agent = new HttpAgent({ url: ENDPOINT, fetch: network.fetch, initialMessages: historyOf(work) });
   agent.subscribe({ onMessagesChanged: ignore, onStateChanged: ignore });
   let heard = '';
   if (work.expect.heard) {

@@ -1,10 +1,16 @@
-import { AbstractChat, type ChatState, DefaultChatTransport, isToolUIPart, type UIMessage } from 'ai';
+import { AbstractChat, type ChatState, DefaultChatTransport, type FileUIPart, isToolUIPart, type UIMessage } from 'ai';
 import { ENDPOINT, networkOf } from '../workloads/network.js';
 import { INPUT } from '../workloads/pieces.js';
 import type { WireEvent } from '../workloads/workload.js';
 import type { Client } from './client.js';
 
 class Chat extends AbstractChat<UIMessage> {}
+
+const filePart = (data: string): FileUIPart => ({
+  type: 'file',
+  mediaType: 'image/png',
+  url: `data:image/png;base64,${data}`,
+});
 
 /** The AI SDK does not speak AG-UI, so it gets the same deltas in its own stream format. */
 function translate(events: WireEvent[]): WireEvent[] {
@@ -61,11 +67,10 @@ export const client: Client = async (work) => {
     },
     snapshot: (value) => value,
   };
+  if (work.earlierFile) state.messages[0].parts.push(filePart(work.earlierFile));
   const network = networkOf({ ...work, events: translate(work.events) });
   const chat = new Chat({ state, transport: new DefaultChatTransport({ api: ENDPOINT, fetch: network.fetch }) });
-  const files = work.attachment
-    ? [{ type: 'file' as const, mediaType: 'image/png', url: `data:image/png;base64,${work.attachment}` }]
-    : undefined;
+  const files = work.attachment ? [filePart(work.attachment)] : undefined;
   return async () => {
     await chat.sendMessage({ text: INPUT, files });
     const { parts } = state.messages[state.messages.length - 1];

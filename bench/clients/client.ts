@@ -11,3 +11,15 @@ export const ignore = (): void => {};
 /** An attachment in AG-UI's form. */
 export const imagePart = (value: string) =>
   ({ type: 'image', source: { type: 'data', value, mimeType: 'image/png' } }) as const;
+
+/** The history in AG-UI's form. */
+export const historyOf = ({ history, earlierFile }: Workload) =>
+  history.map((message, index) =>
+    earlierFile && !index
+      ? {
+          id: message.id,
+          role: 'user' as const,
+          content: [{ type: 'text' as const, text: message.content }, imagePart(earlierFile)],
+        }
+      : message,
+  );

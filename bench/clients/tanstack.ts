@@ -9,10 +9,12 @@ export const client: Client = async (work) => {
   if (work.expect.state) return undefined;
   const network = networkOf(work);
   let heard = '';
+  const initialMessages = work.history.map(toUIMessage);
+  if (work.earlierFile) initialMessages[0].parts.push(imagePart(work.earlierFile));
   const chat = new ChatClient({
     threadId: 't',
     connection: fetchServerSentEvents(ENDPOINT, { fetchClient: network.fetch }),
-    initialMessages: work.history.map(toUIMessage),
+    initialMessages,
     onMessagesChange: ignore,
     onChunk: work.expect.heard
       ? (event) => {

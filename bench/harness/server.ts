@@ -9,6 +9,8 @@ import type { Workload } from '../workloads/workload.js';
 export interface StaticFile {
   type: string;
   body: string | Uint8Array;
+  /** Set if the body is compressed. */
+  encoding?: 'br';
 }
 
 export interface Server {
@@ -34,7 +36,10 @@ export async function serve(work: Workload, paceMs: number, files: Record<string
         () => stream(response),
         () => response.destroy(),
       );
-    else if (file) response.writeHead(200, { 'content-type': file.type }).end(file.body);
+    else if (file)
+      response
+        .writeHead(200, { 'content-type': file.type, 'content-encoding': file.encoding ?? 'identity' })
+        .end(file.body);
     else response.writeHead(404).end();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -36,7 +36,9 @@ const chunks = job.chunkSizes.map((size) => {
 });
 
 async function open(initialMessages: PlainMessage[]): Promise<Sdk.BehaviorAgent> {
-  const { agent } = mount(require('agui-wasm').AgentBehavior({ api: { chatEndpoint: 'agent' }, initialMessages }));
+  const { agent } = mount(
+    require('agui-wasm/miniprogram').AgentBehavior({ api: { chatEndpoint: 'agent' }, initialMessages }),
+  );
   await agent.ready;
   return agent;
 }

@@ -11,25 +11,26 @@ import type { JscJob, JscReport } from './in-jsc.js';
 
 export const hasJsc = (): boolean => !spawnSync('jsc', ['-e', '0']).error;
 
-/** Loads the package in a new jsc with no JIT, and makes that many turns. */
-export async function turnsUnderJsc(work: Workload, turns: number): Promise<JscReport> {
+/** Runs a script of this folder in a new jsc with no JIT, and returns the JSON that it prints. */
+export async function underJsc<Report>(script: string, files: Record<string, string | Uint8Array>): Promise<Report> {
   // Not bundled, as it finds its host script beside itself.
   const runner: typeof import('../../e2e/miniprogram/support/jsc.js') = await tsImport(
     pathToFileURL('../e2e/miniprogram/support/jsc.ts').href,
     import.meta.url,
   );
   const bundle = buildSync({
-    entryPoints: ['miniprogram/in-jsc.ts'],
+    entryPoints: [`miniprogram/${script}.ts`],
     bundle: true,
-    external: ['agui-wasm'],
+    external: ['agui-wasm/miniprogram'],
     write: false,
   });
+  return JSON.parse(runner.runUnderJsc({ folder: MINIPROGRAM, script: bundle.outputFiles[0].text, files }));
+}
+
+export async function turnsUnderJsc(work: Workload, turns: number): Promise<JscReport> {
   const chunks = toChunks(work);
   const job: JscJob = { history: work.history, chunkSizes: chunks.map(({ length }) => length), turns };
-  const files = { 'job.json': JSON.stringify(job), body: Buffer.concat(chunks) };
-  const report: JscReport = JSON.parse(
-    runner.runUnderJsc({ folder: MINIPROGRAM, script: bundle.outputFiles[0].text, files }),
-  );
+  const report = await underJsc<JscReport>('in-jsc', { 'job.json': JSON.stringify(job), body: Buffer.concat(chunks) });
   for (const { state } of report.turns) check('jsc', outcomeOf(state), work);
   return report;
 }

@@ -1,5 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { launchChromium } from '../../js/test/support/chromium.js';
+import { compareColdPages } from '../browser/cold-page.js';
 import { engineStart, firstPaint } from '../browser/measure.js';
 import { serveSite, withPage } from '../browser/site.js';
 import { compareStreaming, OUR_APPS } from '../browser/streaming.js';
@@ -45,6 +46,7 @@ export async function run(): Promise<void> {
   const browser = await launchChromium();
   try {
     await starting(browser);
+    await compareColdPages(browser);
     await compareStreaming(browser);
   } finally {
     await browser.close();

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import type { AgentChatState } from 'agui-wasm';
+import { historyOf } from '../clients/client.js';
 import { attachmentsOf, outcomeOf } from '../clients/snapshot.js';
 import { check } from '../harness/check.js';
 import { chosen, options } from '../harness/options.js';
@@ -28,7 +29,7 @@ interface Turn {
 const jobOf = (name: string, work: Workload): string =>
   JSON.stringify({
     name,
-    history: work.history,
+    history: historyOf(work),
     send: { do: 'send', input: INPUT, attachments: attachmentsOf(work) },
     chunks: toChunks(work).map((chunk) => Buffer.from(chunk).toString('base64')),
   });

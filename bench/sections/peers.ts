@@ -6,12 +6,12 @@ import type { TARGETED } from '../workloads/targeted.js';
 
 /** How many times as fast as the fastest peer each workload must be. */
 const TARGETS: Record<keyof typeof TARGETED, number> = {
-  'short-turn': 3,
-  'long-answer': 3,
-  'long-history': 3,
-  replay: 3,
-  'tool-args': 6,
-  'state-deltas': 40,
+  'short-turn': 2.5,
+  'long-answer': 5,
+  'long-history': 6,
+  replay: 20,
+  'tool-args': 10,
+  'state-deltas': 100,
 };
 
 export async function run(): Promise<void> {

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { brotliCompressSync } from 'node:zlib';
-import { BUDGET, firstPaintCode } from '../../scripts/first-paint.js';
+import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { BUDGET, driverCode, firstPaintCode } from '../../scripts/first-paint.js';
 import { OURS, PEERS } from '../clients/index.js';
 import type { ColdStart } from '../fresh/cold.js';
 import { options } from '../harness/options.js';
 import { BINARY, inFreshProcess } from '../harness/processes.js';
 import { figure, kilobytes, printTable, target } from '../harness/report.js';
 import { sample } from '../harness/timing.js';
+
+const BINARY_TARGET = 530_000;
 
 /** Of a peer, only what a chat needs. */
 const ENTRIES: [name: string, exports: string, limit?: number][] = [
@@ -24,17 +26,18 @@ const ENTRIES: [name: string, exports: string, limit?: number][] = [
 function sizeCells(bytes: Uint8Array, limit?: number): string[] {
   const compressed = brotliCompressSync(bytes).length;
   const verdict = limit ? target(`at most ${kilobytes(limit)}`, compressed <= limit) : '';
-  return [kilobytes(bytes.length), kilobytes(compressed), verdict];
+  return [kilobytes(bytes.length), kilobytes(gzipSync(bytes, { level: 9 }).length), kilobytes(compressed), verdict];
 }
 
 function downloads(): void {
   printTable(
     'Download size',
-    'KB, with brotli at level 11. JavaScript is bundled and minified by esbuild, without the framework. ' +
-      'It is needed before first paint; the binary is not.',
-    ['File', 'Exports', 'Raw', 'Brotli', 'Target'],
+    'KB, with gzip at level 9 and brotli at 11. The targets are for brotli. JavaScript is bundled and minified by esbuild, without the framework. ' +
+      'It is needed before first paint; the binary and the driver, which come together, are not.',
+    ['File', 'Exports', 'Raw', 'Gzip', 'Brotli', 'Target'],
     [
-      ['agui.wasm', '', ...sizeCells(readFileSync(BINARY), BUDGET.binary)],
+      ['agui.wasm', '', ...sizeCells(readFileSync(BINARY), BINARY_TARGET)],
+      ['The driver', '', ...sizeCells(driverCode())],
       ...ENTRIES.map(([name, exports, limit]) => [
         name,
         `\`${exports}\``,

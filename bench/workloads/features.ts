@@ -53,6 +53,11 @@ const attachment: Generator = (random, scale) => {
   return { ...answer(random, { deltas: 60 }), attachment: file.toString('base64') };
 };
 
+const laterTurn: Generator = (random, scale) => ({
+  ...answer(random, { deltas: 60, history: 2 }),
+  earlierFile: attachment(random, scale).attachment,
+});
+
 const chunkForm: Generator = (random, scale) => {
   const deltas = tokens(random, 400 * scale);
   const events = deltas.map((delta) => ({
@@ -104,6 +109,7 @@ export const FEATURES = {
   'messages-snapshot': messagesSnapshot,
   langgraph,
   attachment,
+  'after-attachment': laterTurn,
   'chunk-form': chunkForm,
   'python-json': pythonJson,
   subagents,

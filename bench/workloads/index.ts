@@ -7,7 +7,7 @@ export const WORKLOADS = { ...TARGETED, ...FEATURES };
 export type WorkloadName = keyof typeof WORKLOADS;
 
 /** What is timed on a history, with no run. */
-export const OPERATIONS = ['set-messages', 'export', 'import'] as const;
+export const OPERATIONS = ['update-message', 'set-extra-info', 'set-messages', 'export', 'import'] as const;
 
 /** The scale of the large size. */
 export const LARGE = 10;

@@ -37,6 +37,8 @@ export interface Workload {
   stringify?: (event: object) => string;
   /** A PNG file's base64, which the request must carry. */
   attachment?: string;
+  /** The same for one that the first message of the history has. */
+  earlierFile?: string;
   /** The AI SDK's protocol has nothing like it. */
   aguiOnly?: boolean;
   expect: Outcome;
