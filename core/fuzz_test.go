@@ -85,7 +85,7 @@ func FuzzResponse(f *testing.F) {
 	})
 }
 
-// FuzzCommand takes commands as lines of any UTF-8.
+// FuzzCommand takes commands as lines of any bytes.
 func FuzzCommand(f *testing.F) {
 	for _, s := range scenarios(f) {
 		var lines script
@@ -101,7 +101,6 @@ func FuzzCommand(f *testing.F) {
 	}
 	f.Add([]byte(new(generator).configure() + "\n" + `{"do":"stop"}`))
 	f.Fuzz(func(t *testing.T, commands []byte) {
-		commands = bytes.ToValidUTF8(commands, nil)
 		p := newPlayer(whole).busy()
 		for command := range bytes.Lines(commands) {
 			before := encode(p.State())

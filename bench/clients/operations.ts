@@ -62,7 +62,8 @@ export async function savedText(create: Create, history: PlainMessage[]): Promis
   const source = await open(create, history);
   const saved = JSON.stringify(source.exportThread());
   source.dispose();
-  return saved;
+  // JSON.stringify gives a rope, and a storage or a server flat text.
+  return Buffer.from(saved).toString();
 }
 
 export const OPERATION_TRIALS: Record<(typeof OPERATIONS)[number], Operation> = {

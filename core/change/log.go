@@ -85,7 +85,7 @@ func (l *Log) Finish() (reply []byte, repeat bool) {
 		reply = l.w.Escaped(l.run.text).Close(']').Bytes
 		l.run.text = l.run.text[:0]
 	default:
-		l.run.repeatable = len(l.run.text) > 0
+		l.run.repeatable = l.run.repeatable || len(l.run.text) > 0
 		l.previous = l.previous[:0]
 		l.flushText()
 		reply = l.w.Close(']').Bytes

@@ -18,7 +18,7 @@ func Parse(text []byte) (*jsonv.Value, *fault.Error) {
 
 func isEnvelope(key string) bool {
 	switch key {
-	case "saved", "parts", "wire", "kept", "attachments", "endpoint", "tools":
+	case "saved", "steps", "parts", "wire", "kept", "attachments", "endpoint", "tools":
 		return true
 	}
 	return protocol.IsEnvelope(key)

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -115,6 +116,9 @@ func (s *Session) Ask(command Command) ([]byte, error) {
 
 // Call passes on bytes as they are, applies the reply's changes and queues its effects.
 func (s *Session) Call(channel int, input []byte) (body []byte, err error) {
+	if channel == core.Command { // json.Marshal passes a RawMessage on as it is
+		input = bytes.ToValidUTF8(input, []byte("\uFFFD"))
+	}
 	reply := s.engine.Call(s.agent, channel, input, s.Now)
 	switch reply.Kind {
 	case core.List:

@@ -14,8 +14,8 @@ export type Driver = typeof Common & { transport(endpoint: Endpoint): Transport 
 
 /** All that differs between the web and mini-programs. Each entry point chooses one. */
 export interface Platform {
-  /** It may use the start of `room`, as a new buffer costs more than encoding a short text. */
-  encode(text: string, room?: Uint8Array): Uint8Array;
+  /** Writes well-formed UTF-8, for which there is room, and returns its size. */
+  encodeInto(text: string, bytes: Uint8Array): number;
   /** Must keep a leading U+FEFF, which is text here. */
   decode(bytes: Uint8Array): string;
   /** Resolves with the exports of a new instance. A rejection's message says what to do. */

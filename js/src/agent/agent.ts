@@ -11,6 +11,7 @@ import { hasBlobs, readAttachments } from './attachments.js';
 import type { Command } from './commands.js';
 import { Effects } from './effects.js';
 import { Errands } from './errands.js';
+import { mayHoldFiles } from './files.js';
 import { type Handle, type Internals, register, type View } from './handle.js';
 import { mergeHeaders } from './headers.js';
 import { writeOf } from './paths.js';
@@ -45,12 +46,6 @@ function moveTo(next: Options, before: Options): Command {
     initialMessages: changed('initialMessages'),
     initialAgentState: changed('initialAgentState'),
   });
-}
-
-function withFilesParsed(thread: unknown): unknown {
-  return typeof thread === 'string' && thread.includes('"source"') && /"value":\s*"[^"]{2048}/.test(thread)
-    ? readSaved(thread)
-    : thread;
 }
 
 function openUntyped(engine: Engine, options: Options, background?: typeof Persistence): AgentHandle<unknown> {
@@ -190,7 +185,8 @@ function openUntyped(engine: Engine, options: Options, background?: typeof Persi
     },
     exportThread: () => copy(outlet.tree.saved(outlet.state)),
     // Text with files is parsed here, so that they stay out of the engine.
-    importThread: (thread) => session.write({ do: 'importThread', saved: withFilesParsed(thread) }),
+    importThread: (thread) =>
+      session.write({ do: 'importThread', saved: mayHoldFiles(thread) ? readSaved(thread) : thread }),
     on(name, listener) {
       const { listeners } = settings;
       listeners.set(name, (listeners.get(name) ?? new Set()).add(listener as (payload: unknown) => unknown));

@@ -99,5 +99,12 @@ export class Files {
   }
 }
 
+/** Whether it is text with a long run of base64. One place in each half of the smallest file is enough to look at. */
+export function mayHoldFiles(text: unknown): boolean {
+  for (let at = 0; typeof text === 'string' && at < text.length; at += SMALLEST / 2)
+    if (/^[\w+/\\]{256}/.test(text.slice(at, at + 256))) return text.includes('"source"');
+  return false;
+}
+
 /** Unlike `join`, this copies no piece until the text is read. */
 export const joined = (pieces: readonly string[]): string => pieces.reduce((text, piece) => text + piece, '');

@@ -133,11 +133,7 @@ export class Session implements Sleeper {
     const { outlet } = this;
     this.wake();
     const used = new Set<string>();
-    const short =
-      this.id && command.do === 'setMessages'
-        ? this.engine.driver.withoutUnchanged(command, outlet.state.messages)
-        : command;
-    const hidden = this.id ? outlet.files.hide(short, used) : command;
+    const hidden = this.id ? this.prepare(command, used) : command;
     const objection = this.configure();
     if (!this.id) {
       this.postpone(command, waiter);
@@ -164,6 +160,12 @@ export class Session implements Sleeper {
       this.attachAgain();
     }
     outlet.flush();
+  }
+
+  /** Leaves out of a command what need not cross to the core. `used` gains the tokens of its files. */
+  private prepare(command: Command, used: Set<string>): Command {
+    const { files, peek } = this.outlet;
+    return files.hide(this.engine.driver.shortened(command, peek.messages), used);
   }
 
   private postpone(command: Command, waiter?: Waiter): void {
@@ -194,7 +196,7 @@ export class Session implements Sleeper {
     if (this.id) this.write(command);
   }
 
-  feed(request: number, bytes: Uint8Array): void {
+  feed(request: number, bytes: Uint8Array | string): void {
     if (this.stale) this.configure();
     const reply = this.id && this.call(request, bytes);
     if (!reply) return;
@@ -264,7 +266,7 @@ export class Session implements Sleeper {
     const blank = (): Command => outlet.tree.opening({ ...outlet.state, messages: [] });
     let opening = replaced && this.closedBy === 'failure' ? blank() : (stored ?? this.opening);
     const give = (): Reply | undefined =>
-      this.call(COMMAND, JSON.stringify(outlet.files.hide({ ...opening, stores: !!this.sourceOf }, new Set())));
+      this.call(COMMAND, JSON.stringify(this.prepare({ ...opening, stores: !!this.sourceOf }, new Set())));
     let reply = give();
     if (replaced && reply?.kind === REFUSED) {
       opening = blank();

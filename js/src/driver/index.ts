@@ -3,5 +3,5 @@ export { instantiate } from '../engine/instance.js';
 export { configurationOf } from './configuration.js';
 export { Replies } from './replies.js';
 export { Runner } from './runner.js';
+export { shortened } from './shorten.js';
 export { requestAside } from './side-request.js';
-export { withoutUnchanged } from './unchanged.js';

@@ -27,7 +27,7 @@ export class Replies {
     else if (data) {
       const list = outlet.files.parse(data);
       if (typeof list[list.length - 1] === 'string') this.addText(list.pop());
-      else this.change(list, command);
+      else if (list.some(Array.isArray)) this.change(list, command);
       for (const entry of list as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
         if (Array.isArray(entry)) continue;
         if (entry.do === 'save') {

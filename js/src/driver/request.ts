@@ -73,7 +73,7 @@ export class Attempt implements TransportSink {
   };
 
   readonly chunk = (data: Uint8Array | string): void => {
-    if (this.isHeard) this.session.feed(this.id, typeof data === 'string' ? this.encode(data) : data);
+    if (this.isHeard) this.session.feed(this.id, typeof data === 'string' ? this.wholeCharacters(data) : data);
   };
 
   readonly end = (): void => this.finish();
@@ -85,10 +85,10 @@ export class Attempt implements TransportSink {
     return this.phase === 'open' && this.agent === this.session.id;
   }
 
-  private encode(piece: string): Uint8Array {
+  private wholeCharacters(piece: string): string {
     const text = this.half + piece;
     this.half = /[\ud800-\udbff]/.test(text.slice(-1)) ? text.slice(-1) : '';
-    return this.engine.platform.encode(text.slice(0, text.length - this.half.length));
+    return text.slice(0, text.length - this.half.length);
   }
 
   private finish(error?: string, misused?: boolean): void {

@@ -59,7 +59,7 @@ export class Runner {
         );
         break;
       case 'decode':
-        this.session.feed(id, this.platform.encode(decodeFrames(this.settings.endpoint(), effect, this.decodeMemory)));
+        this.session.feed(id, decodeFrames(this.settings.endpoint(), effect, this.decodeMemory));
         break;
       case 'page':
         void this.work(id, () => {

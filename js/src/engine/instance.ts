@@ -55,11 +55,16 @@ export async function instantiate(platform: Platform): Promise<Call> {
   };
   const text = (word: number): string =>
     words[word + 1] ? platform.decode(new Uint8Array(buffer, words[word], words[word + 1])) : '';
+  const encode = (given: string): Uint8Array => {
+    const most = given.length * 3;
+    const into = most <= RESIDENT_SIZE ? room : new Uint8Array(most);
+    return into.subarray(0, platform.encodeInto(given, into));
+  };
   refresh();
 
   return (agent, channel, given) => {
     try {
-      const input = typeof given === 'string' ? platform.encode(given, room) : given;
+      const input = typeof given === 'string' ? encode(given) : given;
       let address = resident;
       if (input.length > RESIDENT_SIZE) {
         address = wasm.agui_input(input.length) >>> 0;

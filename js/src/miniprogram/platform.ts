@@ -1,4 +1,4 @@
-import { length, read, write } from '@protobufjs/utf8';
+import { read, write } from '@protobufjs/utf8';
 import * as driver from '../driver/index.js';
 import { Engine } from '../engine/engine.js';
 import { messageOf } from '../errors.js';
@@ -19,13 +19,11 @@ declare const wx: {
   }): void;
 };
 
+const LONE_SURROGATE = /[\ud800-\udfff]/gu;
+
 /** The engine of a mini-program, shared by all its pages. */
 export const engine = new Engine({
-  encode(text) {
-    const bytes = new Uint8Array(length(text));
-    write(text, bytes, 0);
-    return bytes;
-  },
+  encodeInto: (text, bytes) => write(text.replace(LONE_SURROGATE, '\ufffd'), bytes, 0),
   decode: (bytes) => read(bytes, 0, bytes.length),
   instantiate(imports) {
     watchBackground();

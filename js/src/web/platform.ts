@@ -36,11 +36,9 @@ function random(length: number): Uint8Array {
 
 /** The engine of browsers, Node and whatever else has the web's globals. */
 export const engine: Engine = new WebEngine({
-  encode(text, room) {
+  encodeInto(text, bytes) {
     encoder ??= new TextEncoder();
-    const most = text.length * 3;
-    const bytes = room && most <= room.length ? room : new Uint8Array(most);
-    return bytes.subarray(0, encoder.encodeInto(text, bytes).written);
+    return encoder.encodeInto(text, bytes).written;
   },
   decode(bytes) {
     decoder ??= new TextDecoder('utf-8', { ignoreBOM: true });

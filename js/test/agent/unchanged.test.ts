@@ -1,7 +1,7 @@
 // setMessages sends the core only what the app has changed. A deep copy of the same list has to give the same thread.
 import { AGUIPlugin, createAgent } from 'agui-wasm';
 import { expect, it, onTestFinished } from 'vitest';
-import { withoutUnchanged } from '../../src/driver/unchanged.js';
+import { shortened } from '../../src/driver/shorten.js';
 import { seeded, seeds } from '../streams/support/random.js';
 import { call, reasoning, result, run, scripted, text } from '../support/streams.js';
 
@@ -77,7 +77,7 @@ it('sends a change of extraInfo, or a removal, without any message', async () =>
   const agent = await open([]);
   agent.setMessages(plain(100));
   const { messages } = agent.getState();
-  const sent = (list) => withoutUnchanged({ do: 'setMessages', messages: list }, messages);
+  const sent = (list) => shortened({ do: 'setMessages', messages: list }, messages);
   expect(sent(messages.with(5, { ...messages[5], extraInfo: 1 }))).toMatchObject({
     messages: [null, null, null],
     kept: [

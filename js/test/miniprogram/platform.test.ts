@@ -103,3 +103,10 @@ it("aborts a handler's signal once, without AbortController", async () => {
   expect(heard).toEqual(['abort', 'AbortError']);
   expect(app.errors.splice(0)).toEqual([expect.stringContaining('aborted')]);
 });
+
+it('mends half a surrogate pair in the text of a saved thread', async () => {
+  const { agent } = launch().chat('unused');
+  await agent.ready;
+  agent.importThread('{"version":2,"threadId":"t","messages":[{"role":"user","content":"😀\ud83d好"}]}');
+  expect(agent.getState().messages[0].content).toBe('😀\ufffd好');
+});

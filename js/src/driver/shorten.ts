@@ -1,5 +1,7 @@
+// Takes out of a command what the core has already, or can make for itself.
 import type { Command } from '../agent/commands.js';
 import type { Message } from '../types/messages.js';
+import type { SavedThread } from '../types/state.js';
 import { contentOf } from './changes.js';
 
 /** The first of some messages that follow each other, how many they are, and the `extraInfo` of a single one. */
@@ -15,7 +17,7 @@ function isHeld(given: Message, held?: Message): boolean {
 }
 
 /** Puts a `null` in a `setMessages` for each run of messages that the core has already. core/history/kept.go reads it. */
-export function withoutUnchanged(command: Command, held: readonly Message[]): Command {
+function withoutUnchanged(command: Command, held: readonly Message[]): Command {
   const list = command.messages as Message[];
   if (!Array.isArray(list) || list.includes(null as never) || list.includes(undefined as never)) return command;
   const messages: unknown[] = [];
@@ -46,4 +48,24 @@ export function withoutUnchanged(command: Command, held: readonly Message[]): Co
     next = row + 1;
   }
   return { ...command, messages, kept };
+}
+
+/** A content that is the text of the parts says nothing more, and is half of a message's bytes. */
+function withoutContent(message: Message): Partial<Message> {
+  const { role, content, parts } = Object(message) as Message;
+  const hasParts = (role === 'user' || role === 'assistant') && Array.isArray(parts) && parts.every(Boolean);
+  return hasParts && content && content === contentOf(message) ? { ...message, content: undefined } : message;
+}
+
+function withoutContents<Holder extends { messages?: Message[] }>(holder: Holder): Holder {
+  return Array.isArray(holder?.messages) ? { ...holder, messages: holder.messages.map(withoutContent) } : holder;
+}
+
+/** `held` are the messages that the core has. */
+export function shortened(command: Command, held: readonly Message[]): Command {
+  if (command.do === 'setMessages') return withoutUnchanged(command, held);
+  const saved = command.saved as SavedThread<unknown>;
+  if (command.do !== 'importThread' || !Array.isArray(saved?.messages)) return command;
+  const steps = Array.isArray(saved.steps) ? saved.steps.map(withoutContents) : saved.steps;
+  return { ...command, saved: { ...withoutContents(saved), steps } };
 }
