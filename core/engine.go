@@ -51,7 +51,7 @@ type Reply struct {
 }
 
 // Larger buffers are let go after use, so that one big message does not stay in memory.
-const keptBufferSize = 1 << 20
+const keptBufferSize = 2 << 20
 
 // Engine holds any number of agents. Its zero value is ready. It is not safe for concurrent use.
 type Engine struct {
