@@ -9,13 +9,17 @@ import (
 	"bytes"
 	"runtime"
 
-	"github.com/agui-wasm/agui-wasm/core/fault"
-	"github.com/agui-wasm/agui-wasm/core/jsonv"
-	"github.com/agui-wasm/agui-wasm/core/thread"
+	"github.com/agui-wasm/agui-wasm/core/internal/fault"
+	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
+	"github.com/agui-wasm/agui-wasm/core/internal/saved"
+	"github.com/agui-wasm/agui-wasm/core/internal/thread"
 )
 
 // Version changes whenever a host written for the last one would misread a reply.
 const Version = 2
+
+// FormatVersion is the version of the saved threads that a host writes.
+const FormatVersion = saved.Version
 
 // The channels that are not a request's id.
 const (
@@ -34,7 +38,7 @@ type ReplyKind uint32
 const (
 	// List is a JSON list of changes and effects, or empty.
 	List ReplyKind = iota
-	// Repeat is text: apply the appends that ended the agent's last List again, with that as each operand.
+	// Repeat is text: apply the appends that ended the agent's last changes again, with that as each operand.
 	Repeat
 	// Refused is the message of a command that was misuse, and changed nothing.
 	Refused

@@ -32,7 +32,7 @@ func TestAPanicLosesOneAgentOnly(t *testing.T) {
 
 	assert.Equal(t, Panicked, reply.Kind)
 	assert.Contains(t, string(reply.Data), "nil pointer")
-	assert.Contains(t, string(reply.Data), "core/thread", "the stack says where")
+	assert.Contains(t, string(reply.Data), "core/internal/thread", "the stack says where")
 	assert.Equal(t, empty, stateOf(e, 1))
 	assert.Equal(t, second, stateOf(e, 2))
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agui-wasm/agui-wasm/core/internal/talk"
 	"github.com/agui-wasm/agui-wasm/internal/fixture"
-	"github.com/agui-wasm/agui-wasm/internal/talk"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )

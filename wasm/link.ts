@@ -72,7 +72,7 @@ export function link(program: string, folder: string): Uint8Array {
     '-buildmode=c-shared',
     '-trimpath',
     '-buildvcs=false',
-    ...COLD_PACKAGES.map((name) => `-gcflags=${CORE}/${name}=-l`),
+    ...COLD_PACKAGES.map((name) => `-gcflags=${CORE}/internal/${name}=-l`),
     '-ldflags=-w -buildid=',
     `-o=${output}`,
     program,

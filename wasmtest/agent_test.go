@@ -70,6 +70,10 @@ func send(t *testing.T, agent *wasmtest.Agent) wasmtest.State {
 	return state
 }
 
+func member(t *testing.T, object, key string) any {
+	return fixture.Decode(t, []byte(object)).(map[string]any)[key]
+}
+
 func TestTextShowsBeforeTheResponseEnds(t *testing.T) {
 	seen := make(chan struct{})
 	var early wasmtest.State
@@ -164,7 +168,7 @@ func TestOptionsReachAServerAtAURLThatAsksForARetry(t *testing.T) {
 
 	body := <-received
 	assert.Equal(t, []json.RawMessage{json.RawMessage(body)}, agent.Requests())
-	assert.JSONEq(t, `{"threadId":"thread","runId":"`+fixture.Parse(t, body).GetStr("runId")+`","protocolVersion":"1.0",
+	assert.JSONEq(t, `{"threadId":"thread","runId":"`+member(t, body, "runId").(string)+`","protocolVersion":"1.0",
 		"messages":[{"id":"s","role":"system","content":"Be brief"}],"tools":[],"state":{"n":1},
 		"context":[{"description":"page","value":"home"}],"forwardedProps":{"debug":true}}`, body)
 }
@@ -241,8 +245,8 @@ func TestResume(t *testing.T) {
 	state, err := agent.Resume(t.Context(), wasmtest.ResumeEntry{InterruptID: "i", Status: "resolved", Payload: true})
 	require.NoError(t, err)
 	assert.Empty(t, state.Interrupts)
-	assert.JSONEq(t, `[{"interruptId":"i","status":"resolved","payload":true}]`,
-		string(fixture.Parse(t, string(agent.Requests()[1])).Get("resume").Encode()))
+	assert.Equal(t, fixture.Decode(t, []byte(`[{"interruptId":"i","status":"resolved","payload":true}]`)),
+		member(t, string(agent.Requests()[1]), "resume"))
 }
 
 func TestAgentsInParallelDoNotMix(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agui-wasm/agui-wasm/core/saved"
+	"github.com/agui-wasm/agui-wasm/core"
 	"github.com/agui-wasm/agui-wasm/internal/host"
 )
 
@@ -105,7 +105,7 @@ type ResumeEntry struct {
 func (o Options) client() *http.Client { return cmp.Or(o.Client, http.DefaultClient) }
 
 func (o Options) opening() host.Command {
-	thread := map[string]any{"version": saved.Version, "threadId": o.ThreadID, "messages": []any{}}
+	thread := map[string]any{"version": core.FormatVersion, "threadId": o.ThreadID, "messages": []any{}}
 	if o.Messages != nil {
 		thread["messages"] = messageList(o.Messages)
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/agui-wasm/agui-wasm/core"
-	"github.com/agui-wasm/agui-wasm/core/saved"
 	"github.com/agui-wasm/agui-wasm/internal/host"
 )
 
@@ -73,7 +72,7 @@ func (p *player) keep(data []byte) []byte {
 func (p *player) play(work job) (result, error) {
 	defer p.engine.Call(agent, core.Dispose, nil, 0)
 	session := host.NewSession(p, agent)
-	opening := fmt.Appendf(nil, `{"do":"importThread","saved":{"version":%d,"threadId":"t","messages":%s}}`, saved.Version, work.History)
+	opening := fmt.Appendf(nil, `{"do":"importThread","saved":{"version":%d,"threadId":"t","messages":%s}}`, core.FormatVersion, work.History)
 	if err := p.feed(session, core.Command, opening, []byte(`{"do":"configure"}`)); err != nil {
 		return result{}, err
 	}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/agui-wasm/agui-wasm/core"
-	"github.com/agui-wasm/agui-wasm/core/saved"
 	"github.com/agui-wasm/agui-wasm/internal/mirror"
 )
 
@@ -76,7 +75,7 @@ func (s *Session) Export() (json.RawMessage, error) {
 		steps = append(steps, s.steps[key])
 	}
 	return json.Marshal(map[string]any{
-		"version": saved.Version, "threadId": state["threadId"], "messages": state["messages"],
+		"version": core.FormatVersion, "threadId": state["threadId"], "messages": state["messages"],
 		"state": state["agentState"], "interrupts": state["interrupts"],
 		"status": state["status"], "error": state["error"], "steps": steps,
 	})

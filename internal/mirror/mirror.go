@@ -1,4 +1,4 @@
-// Package mirror keeps a host's copy of the state from the changes that core/change records.
+// Package mirror keeps a host's copy of the state from the changes that the core records.
 //
 // Unlike the TypeScript applier it works in place, and refuses a change that does not fit.
 package mirror
@@ -10,7 +10,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/agui-wasm/agui-wasm/core/change"
+	"github.com/agui-wasm/agui-wasm/core"
 )
 
 // Mirror is a JSON object, as Decode gives it, that changes are applied to.
@@ -67,7 +67,7 @@ func (m *Mirror) Apply(reply []byte) (others []any, err error) {
 func nameKeys(steps []any) {
 	for i, step := range steps {
 		if number, ok := step.(json.Number); ok && number[0] == '-' {
-			steps[i] = change.CommonKeys[-1-integer(step)]
+			steps[i] = core.CommonKey(integer(step))
 		}
 	}
 }
@@ -80,7 +80,7 @@ func (m *Mirror) Repeat(text []byte) (err error) {
 	var path []any
 	for _, entry := range m.last {
 		fields, isChange := entry.([]any)
-		if !isChange || change.Operation(integer(fields[0])) != change.OpAppend {
+		if !isChange || core.Operation(integer(fields[0])) != core.OpAppend {
 			return fmt.Errorf("only appends can be repeated, not %v", entry)
 		}
 		if path, err = m.change(path, fields, string(text)); err != nil {
@@ -97,13 +97,13 @@ func (m *Mirror) change(previous, fields []any, operand any) ([]any, error) {
 		return nil, fmt.Errorf("%v shares more than the containers of %v", fields, previous)
 	}
 	path := append(previous[:shared], fields[2:len(fields)-1]...)
-	operation := change.Operation(integer(fields[0]))
-	if operation == change.OpCopy {
+	operation := core.Operation(integer(fields[0]))
+	if operation == core.OpCopy {
 		steps, _ := operand.([]any)
 		nameKeys(steps)
 		text, _ := json.Marshal(valueAt(m.Root, operand))
 		operand, _ = Decode(text)
-		operation = change.OpSet
+		operation = core.OpSet
 	}
 	if _, ok := edit(m.Root, path, operation, operand); !ok {
 		return nil, fmt.Errorf("the change %v does not fit the state at %v", fields, path)
@@ -112,22 +112,22 @@ func (m *Mirror) change(previous, fields []any, operand any) ([]any, error) {
 }
 
 // edit returns container after the change, as an array may move.
-func edit(container any, path []any, operation change.Operation, operand any) (any, bool) {
+func edit(container any, path []any, operation core.Operation, operand any) (any, bool) {
 	step := path[0]
 	value, exists := member(container, step)
 	ok := true
 	switch {
 	case len(path) > 1:
 		value, ok = edit(value, path[1:], operation, operand)
-	case operation == change.OpSet:
+	case operation == core.OpSet:
 		value = operand
-	case operation == change.OpAppend:
+	case operation == core.OpAppend:
 		value, ok = concatenate(value, operand)
-	case operation == change.OpJoin:
+	case operation == core.OpJoin:
 		value, ok = join(container)
-	case operation == change.OpSplice:
+	case operation == core.OpSplice:
 		return splice(container, integer(step), operand)
-	case operation == change.OpDelete:
+	case operation == core.OpDelete:
 		object, isObject := container.(map[string]any)
 		delete(object, fmt.Sprint(step))
 		return object, isObject

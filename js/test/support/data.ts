@@ -7,6 +7,10 @@ export function describeData(title, folder, define) {
   const path = resolve('../shared/data', folder);
   describe(title, () => {
     if (existsSync(path)) return define(path);
-    it('needs public data', (context) => context.skip(`../shared/data/${folder} is absent`));
+    it('needs public data', (context) => {
+      const absent = `../shared/data/${folder} is absent`;
+      if (process.env.CI) throw new Error(`${absent}, and CI may not skip it`);
+      context.skip(absent);
+    });
   });
 }
