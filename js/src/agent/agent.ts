@@ -8,7 +8,7 @@ import type { AgentChatState, Status } from '../types/state.js';
 import type { ThreadStorage } from '../types/storage.js';
 import type { AGUIExecutableTool } from '../types/tools.js';
 import { hasBlobs, readAttachments } from './attachments.js';
-import type { Command } from './commands.js';
+import type { Command, ImportThreadCommand, SendCommand } from './commands.js';
 import { Effects } from './effects.js';
 import { Errands } from './errands.js';
 import { mayHoldFiles } from './files.js';
@@ -31,7 +31,7 @@ export function openAgent<State>(
   return openUntyped(engine, options as Options, background) as unknown as AgentHandle<State>;
 }
 
-function openingOf({ threadId, initialMessages, initialAgentState }: Partial<Options>): Command {
+function openingOf({ threadId, initialMessages, initialAgentState }: Partial<Options>): ImportThreadCommand {
   const saved = { threadId: threadId ?? '', messages: initialMessages ?? [], state: initialAgentState ?? {} };
   return { do: 'importThread', from: 'options', saved: { version: FORMAT_VERSION, ...saved } };
 }
@@ -121,9 +121,9 @@ function openUntyped(engine: Engine, options: Options, background?: typeof Persi
   };
 
   /** The sends that wait for a file to be read, or behind one that does. */
-  const reading = new Set<Command>();
+  const reading = new Set<SendCommand>();
   let lastRead: Promise<unknown> | undefined;
-  const sendOnceRead = async (command: Command, attachments: SendParams['attachments']): Promise<Status> => {
+  const sendOnceRead = async (command: SendCommand, attachments: SendParams['attachments']): Promise<Status> => {
     const { threadId } = outlet.state;
     const read = Promise.all([attachments && readAttachments(attachments), lastRead?.catch(() => {})]);
     reading.add(command);
@@ -140,7 +140,7 @@ function openUntyped(engine: Engine, options: Options, background?: typeof Persi
     async send(params = {}, { type, headers } = {}) {
       if (typeof params !== 'object') throw new TypeError('send takes an object, as in send({ input: "Hello" }).');
       if (params?.toolResults) requireJson(params.toolResults);
-      const command = {
+      const command: SendCommand = {
         ...params,
         do: 'send',
         type,
@@ -174,7 +174,7 @@ function openUntyped(engine: Engine, options: Options, background?: typeof Persi
     removeTool: (name) => setRuntimeTools(without(name)),
     setAgentState(path: string | readonly (string | number)[], value: unknown) {
       const typed = engine.platform.isTyping?.();
-      const write = (): object => writeOf(outlet.peek.agentState, path, value);
+      const write = (): ReturnType<typeof writeOf> => writeOf(outlet.peek.agentState, path, value);
       const redo = typeof value === 'function' ? write : undefined;
       urgently(() => session.write({ do: 'setAgentState', ...write(), typed, redo }));
     },

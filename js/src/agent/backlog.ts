@@ -1,5 +1,5 @@
 import type { SavedThread } from '../types/state.js';
-import { type Command, opensThread } from './commands.js';
+import { type Command, opensThread, originOf } from './commands.js';
 import { type Outlet, STATE_CHANGE, type Waiter } from './outlet.js';
 import { preview, readSaved, type State } from './preview.js';
 
@@ -53,7 +53,7 @@ export class Backlog {
   }
 
   get changesThread(): boolean {
-    return this.entries.some(({ command }) => command.do !== 'stop' && command.from !== 'options');
+    return this.entries.some(({ command }) => command.do !== 'stop' && originOf(command) !== 'options');
   }
 
   get replacesHistory(): boolean {
@@ -81,13 +81,14 @@ export class Backlog {
   }
 
   /** Removes input that waits here, which the core would send before it heard that it is cancelled. */
-  private takeBack(messageId: unknown): boolean {
-    const entry = this.entries.find(({ command }) => command.do === 'send' && command.messageId === messageId);
-    if (!entry) return false;
+  private takeBack(messageId: string): boolean {
+    const namesIt = (command: Command): boolean => 'messageId' in command && command.messageId === messageId;
+    const entry = this.entries.find(({ command }) => command.do === 'send' && namesIt(command));
+    if (entry?.command.do !== 'send') return false;
     const { input: _, attachments: __, messageId: ___, ...rest } = entry.command;
     if (rest.toolResults || rest.resume) entry.command = rest;
-    for (const { command, waiter } of this.entries) if (command.messageId === messageId) waiter?.resolve('stopped');
-    this.entries = this.entries.filter(({ command }) => command.messageId !== messageId);
+    for (const { command, waiter } of this.entries) if (namesIt(command)) waiter?.resolve('stopped');
+    this.entries = this.entries.filter(({ command }) => !namesIt(command));
     if (this.outlet.state.status === 'loading') this.outlet.state = this.outcome();
     return true;
   }

@@ -1,87 +1,180 @@
-import type { SavedStep } from '../types/state.js';
+// What a host tells the core. core/internal/thread/commands.go reads these, and checks what comes from the app.
+import type { MessageInput } from '../types/messages.js';
+import type { SendParams } from '../types/options.js';
+import type { AgentChatState } from '../types/state.js';
 
-/** A command for the core, named by `do`. docs/architecture.md lists them. */
-export interface Command {
-  do: string;
-  /** Where the thread that it opens is from, if not from the app's own call. The core does not read it. */
-  from?: 'options' | 'storage' | 'rest' | 'crash';
+interface Named<Name extends string> {
+  do: Name;
   /** Gives the members that depend on the state anew, if a stored thread has taken the place of its preview. */
   redo?(): object;
-  [member: string]: unknown;
 }
 
-export const opensThread = (command: Command): boolean => command.do === 'importThread' || command.do === 'reset';
-
-/** Tells of what has changed in the thread besides its state. A string among the steps is the key of one that is gone. */
-export interface SaveEffect {
-  do: 'save';
-  /** The thread has been replaced, so nothing from before counts. */
-  opened?: true;
-  steps: ((SavedStep & { headers?: object }) | string)[];
-  integers?: string[][] | null;
-  memory?: Record<string, string>;
-  /** The keys of the state that show a prediction, each with its real value if it has one. */
-  predicted?: [string, unknown?][];
-  /** The key of the last step on the path, if the thread is stored. */
-  head?: string;
+/** Members of a command that a listener may give. */
+interface FromListener {
+  /** The id of the `emit` effect whose listener is running. */
+  listener?: number;
 }
 
-export interface RequestEffect {
-  do: 'request';
-  id: number;
-  /** A new request's body. A retry has none. */
-  body?: string;
+export interface SendCommand extends Named<'send'>, SendParams, FromListener {
+  type?: 'tools';
   headers?: Record<string, string>;
-  unauthorized?: boolean;
-  /** The field of the endpoint that says where it goes, if it is not a run. */
-  route?: 'connect' | 'cancel' | 'history';
-  about?: { threadId: string; runId: string; before?: string };
-  /** On a fork of the thread, the id of the first message that is not from before it, or empty. */
-  own?: string;
-  /** The response starts afresh, and its frames go through `decode`. */
-  decodes?: true;
+  /** What the preview has shown the input with. */
+  messageId?: string;
+  createdAt?: number;
+  /** The app has stopped the agent since, so the input is only queued. */
+  stopped?: boolean;
 }
 
-export interface DecodeEffect {
-  do: 'decode';
-  id: number;
-  frames: [data: string, name: string][];
-  /** The body has ended cleanly. */
-  ends?: true;
+export interface RegenerateCommand extends Named<'regenerate'> {
+  messageId?: string;
 }
 
-export interface SettleEffect {
-  do: 'settle';
+export interface EditMessageCommand extends Named<'editMessage'> {
+  messageId: string;
+  input: string;
+}
+
+export interface SwitchBranchCommand extends Named<'switchBranch'> {
+  messageId: string;
+  index: number;
+}
+
+export interface CancelQueuedCommand extends Named<'cancelQueued'> {
+  messageId: string;
+}
+
+export interface UpdateMessageCommand extends Named<'updateMessage'> {
+  messageId: string;
+  fields: { extraInfo?: unknown };
+}
+
+export interface RespondToToolCommand extends Named<'respondToTool'> {
+  toolCallId: string;
+  approved: boolean;
+  reason?: string;
+}
+
+export interface StopCommand extends Named<'stop'> {
+  /** Leaves the run going at the server. */
+  disconnects?: true;
+}
+
+export interface ConnectCommand extends Named<'connect'> {
+  /** The thread has just opened, so only an unfinished run is worth a request. */
+  unasked?: true;
+}
+
+export interface SideRequestCommand extends Named<'request'>, Pick<SendParams, 'context' | 'forwardedProps'> {}
+
+export interface SetMessagesCommand extends Named<'setMessages'>, FromListener {
+  /** A `null` stands for the next run of `kept`. */
+  messages: readonly (MessageInput | null)[];
+  kept?: [row: number, count: number, extraInfo?: unknown][];
+  /** The ids of messages that the app had not rendered when it made the list. */
+  unseen: string[];
+}
+
+export interface SetAgentStateCommand extends Named<'setAgentState'> {
+  path: (string | number)[];
+  value: unknown;
+  /** A person's typing caused it, so it is no handler's. */
+  typed?: boolean;
+}
+
+export interface ImportThreadCommand extends Named<'importThread'> {
+  /** A saved thread, or its text. */
+  saved: unknown;
+  /** Where it is from, if not from the app's own call. The core does not read it. */
+  from?: 'options' | 'storage' | 'rest' | 'crash';
+  /** What the agent remembers of calls. */
+  memory?: Record<string, unknown>;
+  progress?: Pick<AgentChatState, 'steps' | 'subagents' | 'usage'>;
+  /** The answer to `getAgenda`, from before the agent left the engine. */
+  agenda?: unknown;
+  /** The agent exists for one side request. */
+  aside?: true;
+}
+
+export type Opening = (ImportThreadCommand | Named<'reset'>) & {
+  /** The host stores the thread, so another tab may have it open. */
+  stores?: boolean;
+};
+
+export interface ConfigureCommand extends Named<'configure'>, Pick<SendParams, 'context' | 'forwardedProps'> {
+  toolTimeout?: number;
+  maxToolRounds?: number;
+  strict?: boolean;
+  autoContinue?: boolean;
+  keepCustom?: readonly string[];
+  /** The events that have listeners. */
+  events: string[];
+  renders: boolean;
+  prepares: boolean;
+  endpoint: object;
+  tools: object[];
+  files?: unknown[][];
+}
+
+export interface FailCommand extends Named<'fail'> {
+  error: string;
+}
+
+/** Merges two tabs' versions of a record. It needs no thread. */
+export interface MergeCommand extends Named<'merge'> {
+  base: unknown;
+  first: unknown;
+  second: unknown;
+}
+
+interface AnswerTo<Name extends string> extends Named<Name> {
+  /** The effect's. */
   id: number;
+}
+
+export interface HeadAnswer extends AnswerTo<'head'> {
+  status?: number;
+  contentType?: string | null;
+  retryAfter?: string | null;
+}
+
+export interface EndAnswer extends AnswerTo<'end'> {
+  error?: string;
+  /** The error is the app's, and not the network's. */
+  misused?: boolean;
+}
+
+export interface DoneAnswer extends AnswerTo<'done'> {
   result?: unknown;
   error?: string;
+  /** Another tab has claimed the call. */
+  taken?: true;
 }
 
-export interface ToolEffect {
-  do: 'validate' | 'run' | 'transform';
-  id: number;
-  toolCallId: string;
-  toolCallName: string;
-  args: unknown;
-  /** What has to be stored before the handler starts. */
-  claim?: string;
-  result?: unknown;
-}
+export type Command =
+  | SendCommand
+  | RegenerateCommand
+  | EditMessageCommand
+  | SwitchBranchCommand
+  | CancelQueuedCommand
+  | UpdateMessageCommand
+  | RespondToToolCommand
+  | StopCommand
+  | ConnectCommand
+  | SideRequestCommand
+  | SetMessagesCommand
+  | SetAgentStateCommand
+  | Opening
+  | ConfigureCommand
+  | FailCommand
+  | MergeCommand
+  | Named<'retry' | 'loadOlder' | 'closeApprovals' | 'getWireMessages' | 'getAgenda'>
+  | HeadAnswer
+  | EndAnswer
+  | DoneAnswer
+  | AnswerTo<'timer' | 'continue'>;
 
-export interface EmitEffect {
-  do: 'emit';
-  id: number;
-  name: string;
-  payload?: unknown;
-}
+export const opensThread = (command: Command): command is Opening =>
+  command.do === 'importThread' || command.do === 'reset';
 
-/** Something that the core asks for, named by `do`. Answers quote its id. */
-export type Effect =
-  | RequestEffect
-  | ToolEffect
-  | EmitEffect
-  | DecodeEffect
-  | SettleEffect
-  | { do: 'prepare' | 'page'; id: number; body?: string }
-  | { do: 'timer'; id: number; ms: number }
-  | { do: 'continue' | 'release' | 'render'; id: number };
+export const originOf = (command?: Command): ImportThreadCommand['from'] =>
+  command?.do === 'importThread' ? command.from : undefined;

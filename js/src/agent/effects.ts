@@ -1,7 +1,7 @@
 import type { Runner } from '../driver/runner.js';
 import type { Engine } from '../engine/engine.js';
 import type { Persistence } from '../threads/persistence.js';
-import type { Effect, SettleEffect } from './commands.js';
+import type { Effect, SettleEffect } from './effect-types.js';
 import { type EffectRunner, isStateChange } from './outlet.js';
 import type { Session } from './session.js';
 import type { Settings } from './settings.js';

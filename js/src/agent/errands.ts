@@ -1,4 +1,4 @@
-import type { Command } from './commands.js';
+import type { Opening } from './commands.js';
 import { Effects } from './effects.js';
 import { Session } from './session.js';
 
@@ -31,7 +31,7 @@ export class Errands {
         reject(cause);
         aside?.detach(true);
       };
-      const open = (opening: Command): Effects => {
+      const open = (opening: Opening): Effects => {
         if (!this.enders.has(end)) throw stopped;
         const effects = new Effects(engine, settings);
         aside = effects.session = new Session(effects, opening);

@@ -1,6 +1,7 @@
 import { report } from '../errors.js';
 import type { Status } from '../types/state.js';
-import type { Command, Effect, RequestEffect, SaveEffect } from './commands.js';
+import type { Command } from './commands.js';
+import type { Effect, RequestEffect, SaveEffect } from './effect-types.js';
 import { Files } from './files.js';
 import { emptyState, type State } from './preview.js';
 import { Tree } from './tree.js';

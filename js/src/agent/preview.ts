@@ -3,7 +3,7 @@
 import { plainUuid } from '../ids.js';
 import type { ContentPart, Message, MessageInput, Part, ToolCallPart, WireMessage } from '../types/messages.js';
 import type { AgentChatState, SavedThread } from '../types/state.js';
-import type { Command } from './commands.js';
+import type { Command, SendCommand } from './commands.js';
 
 export type State = AgentChatState<unknown>;
 
@@ -119,20 +119,22 @@ function loading(state: State, changed?: Partial<State>): State {
 
 export function preview(state: State, command: Command): State {
   const { messages } = state;
-  const isNamed = ({ id }: Message): boolean => id === command.messageId;
   switch (command.do) {
     case 'importThread':
       return open(command.saved);
     case 'reset':
-      return { ...emptyState(), threadId: (command.threadId as string) ?? '' };
+      return emptyState();
     case 'setMessages':
       return withMessages(state, command.messages as MessageInput[]);
     case 'updateMessage':
-      return { ...state, messages: messages.map((m) => (isNamed(m) ? { ...m, ...(command.fields as object) } : m)) };
+      return {
+        ...state,
+        messages: messages.map((m) => (m.id === command.messageId ? { ...m, ...command.fields } : m)),
+      };
     case 'cancelQueued':
-      return { ...state, messages: messages.filter((m) => !isNamed(m) || m.status !== 'queued') };
+      return { ...state, messages: messages.filter((m) => m.id !== command.messageId || m.status !== 'queued') };
     case 'setAgentState':
-      return { ...state, agentState: withValue(state.agentState, command.path as string[], command.value) };
+      return { ...state, agentState: withValue(state.agentState, command.path, command.value) };
     case 'stop':
       return state.status === 'loading' ? stopped(state) : state;
     case 'send':
@@ -150,13 +152,13 @@ export function preview(state: State, command: Command): State {
   }
 }
 
-function inputOf(command: Command): Message[] {
-  const { input, attachments } = command as { input?: string; attachments?: object[] };
+function inputOf(command: SendCommand): Message[] {
+  const { input, attachments } = command;
   if (!input && !attachments?.length) return [];
   // The core takes these over, so the message keeps its key in the app's list.
   command.messageId ??= plainUuid();
   command.createdAt ??= Date.now();
   const content = attachments?.length ? [...(input ? [{ type: 'text', text: input }] : []), ...attachments] : input;
-  const { messageId: id, createdAt } = command as Command & { messageId: string; createdAt: number };
+  const { messageId: id, createdAt } = command;
   return [{ ...sketch({ id, role: 'user', content }), status: 'queued', createdAt }];
 }

@@ -6,13 +6,13 @@ import { messageOf, StorageFailure } from '../errors.js';
 import type { Endpoint } from '../types/endpoint.js';
 import type { AgentError, Status } from '../types/state.js';
 import { Backlog } from './backlog.js';
-import { type Command, opensThread } from './commands.js';
+import { type Command, type ImportThreadCommand, type Opening, opensThread, originOf } from './commands.js';
 import type { Effects } from './effects.js';
 import { Outlet, type Waiter } from './outlet.js';
 import { emptyState, type State } from './preview.js';
 
 /** Gives the command that opens a thread as it is stored, or nothing if it is not. */
-export type Source = () => Promise<Command | undefined>;
+export type Source = () => Promise<ImportThreadCommand | undefined>;
 
 class Refusal extends Error {}
 
@@ -40,7 +40,7 @@ export class Session implements Sleeper {
   private readonly host: Effects;
   private replies!: Replies;
   private readonly backlog: Backlog;
-  private opening: Command;
+  private opening: Opening;
   /** Set until the stored thread is open. */
   private source?: Source;
   private attaching?: Promise<void>;
@@ -49,7 +49,7 @@ export class Session implements Sleeper {
   private configured = '';
   private misconfigured?: unknown;
 
-  constructor(host: Effects, opening: Command) {
+  constructor(host: Effects, opening: Opening) {
     this.engine = host.engine;
     this.host = host;
     this.opening = opening;
@@ -153,9 +153,9 @@ export class Session implements Sleeper {
     this.replies.receive(reply, command);
     if (opensThread(command)) outlet.files.keepOnly(used);
     if (command.do === 'importThread' && !command.from) this.rejoin();
-    if (command.from === 'options' && this.sourceOf && threadOf(command)) {
+    if (originOf(command) === 'options' && this.sourceOf && threadOf(command)) {
       this.leave();
-      this.opening = { ...this.opening, from: 'options' };
+      this.opening = { ...this.opening, from: 'options' } as Opening;
       this.awaitStored();
       this.attachAgain();
     }
@@ -254,7 +254,7 @@ export class Session implements Sleeper {
     }
   }
 
-  private open(stored?: Command): void {
+  private open(stored?: ImportThreadCommand): void {
     const { outlet, backlog } = this;
     this.engine.room.use(this);
     this.id = this.engine.nextAgent();
@@ -263,7 +263,7 @@ export class Session implements Sleeper {
     this.weight = EMPTY_WEIGHT;
     // A history that is about to be replaced must not stand in the way, if it is damaged or brought the engine down.
     const replaced = !stored && backlog.replacesHistory;
-    const blank = (): Command => outlet.tree.opening({ ...outlet.state, messages: [] });
+    const blank = (): Opening => outlet.tree.opening({ ...outlet.state, messages: [] });
     let opening = replaced && this.closedBy === 'failure' ? blank() : (stored ?? this.opening);
     const give = (): Reply | undefined =>
       this.call(COMMAND, JSON.stringify(this.prepare({ ...opening, stores: !!this.sourceOf }, new Set())));
@@ -284,8 +284,8 @@ export class Session implements Sleeper {
     outlet.batch(() => {
       // What the core says of a thread that it had at rest is what we hold, and ours keeps its identity.
       const storageError = outlet.state.storageError === outlet.state.error ? null : outlet.state.storageError;
-      outlet.state = opening.from === 'rest' ? backlog.stateBefore : { ...emptyState(), storageError };
-      if (opening.from !== 'rest') this.replies.receive(reply, opening);
+      outlet.state = originOf(opening) === 'rest' ? backlog.stateBefore : { ...emptyState(), storageError };
+      if (originOf(opening) !== 'rest') this.replies.receive(reply, opening);
       this.opening = { do: 'reset' };
       this.stale = true;
       if (!slept && !backlog.replacesHistory) this.rejoin();
@@ -360,7 +360,8 @@ export class Session implements Sleeper {
   }
 }
 
-const threadOf = ({ saved }: Command): string | undefined => (saved as { threadId?: string } | undefined)?.threadId;
+const threadOf = (command: Command): string | undefined =>
+  command.do === 'importThread' ? (command.saved as { threadId?: string } | undefined)?.threadId : undefined;
 
 function failure(kind: AgentError['kind'], message: string): Partial<State> {
   const error = { message, kind, retryable: kind !== 'protocol' };

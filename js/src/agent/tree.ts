@@ -1,5 +1,6 @@
 import type { SavedStep, SavedThread } from '../types/state.js';
-import type { Command, SaveEffect } from './commands.js';
+import type { ImportThreadCommand } from './commands.js';
+import type { SaveEffect } from './effect-types.js';
 import { FORMAT_VERSION, type State, withValue } from './preview.js';
 
 /** What the core has told us of a thread besides its state. Together they open it again, without the engine's help. */
@@ -49,14 +50,14 @@ export class Tree {
   }
 
   /** The command that gives a new agent in the core all that this one had, also what is never saved. */
-  opening(state: State): Command {
+  opening(state: State): ImportThreadCommand {
     const progress = { steps: state.steps, subagents: state.subagents, usage: state.usage };
-    const command = { do: 'importThread', saved: this.saved(state), memory: this.memory, progress };
-    return this.withHeaders({ ...command, from: 'crash' });
+    const { memory } = this;
+    return this.withHeaders({ do: 'importThread', from: 'crash', saved: this.saved(state), memory, progress });
   }
 
   /** Gives the turns of a thread that is being opened again the headers that they were sent with. */
-  withHeaders(command: Command): Command {
+  withHeaders(command: ImportThreadCommand): ImportThreadCommand {
     if (!this.headers.size) return command;
     const saved = command.saved as SavedThread<unknown>;
     const steps = saved.steps?.map((step) => ({ ...step, headers: this.headers.get(step.key) }));

@@ -40,7 +40,7 @@ export class Unread {
 
 /**
  * Returns the state after the changes in `list`, copying only those containers on their paths that are not `unread`.
- * A change is `[operation, shared, ...steps, operand]`, as core/change writes it. Other entries are skipped.
+ * A change is `[operation, shared, ...steps, operand]`, as core/internal/change writes it. Other entries are skipped.
  */
 export function applyChanges(state: State, list: readonly unknown[], unread: Unread): State {
   // The containers on the last change's path, of which the next shares the start.

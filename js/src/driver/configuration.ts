@@ -1,4 +1,4 @@
-import type { Command } from '../agent/commands.js';
+import type { ConfigureCommand } from '../agent/commands.js';
 import type { Files } from '../agent/files.js';
 import type { Settings } from '../agent/settings.js';
 import type { AGUIPlugin } from '../plugin.js';
@@ -33,7 +33,7 @@ function jsonSchemaOf(tool: AGUIExecutableTool): unknown {
 }
 
 /** All that the core decides by. Functions become flags. */
-export function configurationOf(settings: Settings, files: Files): Command {
+export function configurationOf(settings: Settings, files: Files): ConfigureCommand {
   const { context, forwardedProps, prepareRequest, mode, plugins } = settings.options;
   const { idleTimeout, retries, resume, headers, connect, cancel, history, sends, fork, decode } = settings.endpoint();
   if (mode && mode !== 'stream') throw new TypeError(`There is no mode "${mode}". The only one is "stream".`);
@@ -93,7 +93,7 @@ function finite(limit: number | undefined): number | undefined {
   return limit && Math.min(limit, Number.MAX_VALUE);
 }
 
-/** What the core knows a server's echo of a file by. core/history/files.go reads it. */
+/** What the core knows a server's echo of a file by. core/internal/history/files.go reads it. */
 function describeFile([token, data]: [string, string]): unknown[] {
   const stride = Math.floor(data.length / SAMPLE_SIZE);
   const sample = Array.from({ length: SAMPLE_SIZE }, (_, i) => data[i * stride]).join('');

@@ -1,4 +1,4 @@
-import type { DecodeEffect } from '../agent/commands.js';
+import type { DecodeEffect } from '../agent/effect-types.js';
 import { messageOf } from '../errors.js';
 import type { DecodeMemory, Endpoint } from '../types/endpoint.js';
 

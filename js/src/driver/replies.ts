@@ -1,4 +1,5 @@
-import { type Command, type Effect, opensThread, type SaveEffect } from '../agent/commands.js';
+import { type Command, opensThread } from '../agent/commands.js';
+import type { CancelEffect, Effect, SaveEffect } from '../agent/effect-types.js';
 import type { Outlet } from '../agent/outlet.js';
 import { REPEAT, type Reply } from '../engine/abi.js';
 import { applyChanges, type Repeat, repeater, Unread } from './changes.js';
@@ -28,7 +29,7 @@ export class Replies {
       const list = outlet.files.parse(data);
       if (typeof list[list.length - 1] === 'string') this.addText(list.pop());
       else if (list.some(Array.isArray)) this.change(list, command);
-      for (const entry of list as (Effect | SaveEffect | { do: 'cancel' } | [])[]) {
+      for (const entry of list as (Effect | SaveEffect | CancelEffect | [])[]) {
         if (Array.isArray(entry)) continue;
         if (entry.do === 'save') {
           saved = entry;

@@ -1,4 +1,4 @@
-import type { RequestEffect } from '../agent/commands.js';
+import type { RequestEffect } from '../agent/effect-types.js';
 import { joined } from '../agent/files.js';
 import { mergeHeaders } from '../agent/headers.js';
 import type { Session } from '../agent/session.js';

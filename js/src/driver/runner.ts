@@ -1,4 +1,4 @@
-import type { Effect, EmitEffect, RequestEffect, ToolEffect } from '../agent/commands.js';
+import type { Effect, EmitEffect, RequestEffect, ToolEffect } from '../agent/effect-types.js';
 import type { Effects } from '../agent/effects.js';
 import type { Session } from '../agent/session.js';
 import type { Settings } from '../agent/settings.js';

@@ -1,11 +1,11 @@
 // Takes out of a command what the core has already, or can make for itself.
-import type { Command } from '../agent/commands.js';
+import type { Command, SetMessagesCommand } from '../agent/commands.js';
 import type { Message } from '../types/messages.js';
 import type { SavedThread } from '../types/state.js';
 import { contentOf } from './changes.js';
 
 /** The first of some messages that follow each other, how many they are, and the `extraInfo` of a single one. */
-type Run = [row: number, count: number, extraInfo?: unknown];
+type Run = NonNullable<SetMessagesCommand['kept']>[number];
 
 /** Whether it is the message that we hold, or a copy with another `extraInfo` at most. */
 function isHeld(given: Message, held?: Message): boolean {
@@ -16,11 +16,11 @@ function isHeld(given: Message, held?: Message): boolean {
   return keys.every((key) => (key === 'extraInfo' ? given[key] !== undefined : given[key] === held[key]));
 }
 
-/** Puts a `null` in a `setMessages` for each run of messages that the core has already. core/history/kept.go reads it. */
-function withoutUnchanged(command: Command, held: readonly Message[]): Command {
+/** Puts a `null` in a `setMessages` for each run of messages that the core has already. core/internal/history/kept.go reads it. */
+function withoutUnchanged(command: SetMessagesCommand, held: readonly Message[]): Command {
   const list = command.messages as Message[];
   if (!Array.isArray(list) || list.includes(null as never) || list.includes(undefined as never)) return command;
-  const messages: unknown[] = [];
+  const messages: (Message | null)[] = [];
   const kept: Run[] = [];
   let run: Run | undefined;
   let next = 0;
@@ -64,8 +64,9 @@ function withoutContents<Holder extends { messages?: Message[] }>(holder: Holder
 /** `held` are the messages that the core has. */
 export function shortened(command: Command, held: readonly Message[]): Command {
   if (command.do === 'setMessages') return withoutUnchanged(command, held);
+  if (command.do !== 'importThread') return command;
   const saved = command.saved as SavedThread<unknown>;
-  if (command.do !== 'importThread' || !Array.isArray(saved?.messages)) return command;
+  if (!Array.isArray(saved?.messages)) return command;
   const steps = Array.isArray(saved.steps) ? saved.steps.map(withoutContents) : saved.steps;
   return { ...command, saved: { ...withoutContents(saved), steps } };
 }

@@ -1,4 +1,5 @@
-import type { Command, SettleEffect } from '../agent/commands.js';
+import type { Opening } from '../agent/commands.js';
+import type { SettleEffect } from '../agent/effect-types.js';
 import type { Effects } from '../agent/effects.js';
 import type { Session } from '../agent/session.js';
 
@@ -9,7 +10,7 @@ import type { Session } from '../agent/session.js';
 export async function requestAside(
   { outlet }: Session,
   params: object | undefined,
-  open: (opening: Command) => Effects,
+  open: (opening: Opening) => Effects,
 ): Promise<unknown> {
   for (;;) {
     const { session: aside, awaiting } = open({ ...outlet.tree.opening(outlet.state), aside: true });

@@ -1,3 +1,4 @@
+import type { MergeCommand } from '../agent/commands.js';
 import type { Driver, Platform } from '../platform.js';
 import { type Call, COMMAND, DISPOSE, LIST, NO_BYTES } from './abi.js';
 import { Room } from './room.js';
@@ -42,7 +43,7 @@ export class Engine {
   }
 
   /** Gives a command that needs no thread, and returns its answer. */
-  async ask(command: object): Promise<unknown> {
+  async ask(command: MergeCommand): Promise<unknown> {
     while (!this.call) await this.load();
     const id = this.nextAgent();
     const { kind, data, body } = this.call(id, COMMAND, JSON.stringify(command));

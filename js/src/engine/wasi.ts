@@ -1,7 +1,6 @@
 import type { WasmImports } from '../platform.js';
 
 const OK = 0;
-const BAD_DESCRIPTOR = 8;
 
 export interface WasiHost {
   view(): DataView;
@@ -18,7 +17,6 @@ export function wasiImports({ view, seed, print }: WasiHost): WasmImports {
     return OK;
   };
   const none = (count: number, size: number): number => put(count, 0) + put(size, 0);
-  const noFiles = (): number => BAD_DESCRIPTOR;
   let nanoseconds = 0;
   return {
     wasi_snapshot_preview1: {
@@ -45,11 +43,6 @@ export function wasiImports({ view, seed, print }: WasiHost): WasmImports {
       proc_exit(code) {
         throw new Error(`exit code ${code}`);
       },
-      fd_close: noFiles,
-      fd_fdstat_get: noFiles,
-      fd_fdstat_set_flags: noFiles,
-      fd_prestat_get: noFiles,
-      fd_prestat_dir_name: noFiles,
     },
   };
 }

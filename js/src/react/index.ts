@@ -27,5 +27,5 @@ export const useStream = /* @__PURE__ */ createUseStream(engine);
 /** The parts of a message, each through the function that is given for its type or its tool. */
 export const Parts = /* @__PURE__ */ createParts(elements);
 
-/** A thread's messages. A token costs the same however many there are. */
+/** A thread's messages. A token renders only its own part. */
 export const Messages = /* @__PURE__ */ createMessages(elements, Parts);

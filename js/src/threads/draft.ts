@@ -1,4 +1,4 @@
-import type { SaveEffect } from '../agent/commands.js';
+import type { SaveEffect } from '../agent/effect-types.js';
 import type { Outlet } from '../agent/outlet.js';
 import type { State } from '../agent/preview.js';
 import type { Message } from '../types/messages.js';

@@ -1,4 +1,5 @@
-import type { Command, SaveEffect } from '../agent/commands.js';
+import { type Command, type ImportThreadCommand, originOf } from '../agent/commands.js';
+import type { SaveEffect } from '../agent/effect-types.js';
 import type { State } from '../agent/preview.js';
 import type { Session } from '../agent/session.js';
 import type { Engine } from '../engine/engine.js';
@@ -27,7 +28,7 @@ export class Keeper {
   private behind = false;
   /** Set for good if the core refuses what another tab has stored. */
   private broken?: StorageFailure;
-  private loading?: Promise<Command | undefined>;
+  private loading?: Promise<ImportThreadCommand | undefined>;
   /** The latest sync, which never rejects, and the one that has been asked for and has not begun. */
   private latest: Promise<void> = Promise.resolve();
   private next?: Promise<void>;
@@ -44,9 +45,9 @@ export class Keeper {
   }
 
   /** `after` waits for the last write of a keeper that had this thread before. */
-  load(after?: () => Promise<unknown>): Promise<Command | undefined> {
+  load(after?: () => Promise<unknown>): Promise<ImportThreadCommand | undefined> {
     const { replica } = this;
-    const read = async (): Promise<Command | undefined> => {
+    const read = async (): Promise<ImportThreadCommand | undefined> => {
       try {
         await after?.();
         await replica.pull();
@@ -69,11 +70,11 @@ export class Keeper {
     if (saved) draft.note(saved);
     if (command?.do === 'setAgentState' && !isHandlerRunning(state.messages))
       draft.written = withWrite(draft.written, command.path as string[]);
-    if (command?.from === 'storage') {
+    if (originOf(command) === 'storage') {
       replica.opened();
       this.wanted = true;
     }
-    if (command?.from === 'storage' || command?.from === 'options' || command?.do === 'reset') {
+    if (originOf(command) === 'storage' || originOf(command) === 'options' || command?.do === 'reset') {
       if (this.behind) this.syncSoon();
     } else if (saved || state !== before) {
       replica.replaces ||= command?.do === 'importThread' && !command.from;

@@ -1,4 +1,5 @@
-import type { Command, SaveEffect } from '../agent/commands.js';
+import type { Command } from '../agent/commands.js';
+import type { SaveEffect } from '../agent/effect-types.js';
 import type { Session } from '../agent/session.js';
 import type { Engine } from '../engine/engine.js';
 import type { AgentError } from '../types/state.js';

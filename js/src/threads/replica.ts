@@ -1,4 +1,4 @@
-import type { Command } from '../agent/commands.js';
+import type { ImportThreadCommand } from '../agent/commands.js';
 import type { Files } from '../agent/files.js';
 import type { Outlet } from '../agent/outlet.js';
 import { FORMAT_VERSION } from '../agent/preview.js';
@@ -110,7 +110,7 @@ export class Replica {
   }
 
   /** The command that opens the agent's own records together with the foreign ones. */
-  opening(): Command {
+  opening(): ImportThreadCommand {
     const all = this.stored();
     const steps: StoredStep[] = [];
     const memory: Record<string, unknown> = {};

@@ -34,5 +34,5 @@ export const AgentProvider = /* @__PURE__ */ createAgentProvider(useAgent);
 /** The parts of a message, each through the slot for its type or the `render` of its tool. */
 export const Parts = /* @__PURE__ */ createParts(elements);
 
-/** A thread's messages. A token costs the same however many there are. */
+/** A thread's messages. A token renders only its own part. */
 export const Messages = /* @__PURE__ */ createMessages(elements, AgentProvider, Parts);

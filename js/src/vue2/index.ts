@@ -16,5 +16,5 @@ export const StreamMixin = /* @__PURE__ */ createStreamMixin(engine);
 /** The parts of a message, each through the scoped slot for its type. */
 export const Parts = /* @__PURE__ */ createParts(elements);
 
-/** The messages of a mixin's `agent`. A token costs the same however many there are. */
+/** The messages of a mixin's `agent`. A token renders only its own part. */
 export const Messages = /* @__PURE__ */ createMessages(elements, Parts);
