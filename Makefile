@@ -13,7 +13,7 @@ PACKAGE := dist/index.js
 RELEASE_COMMIT := 72f7dbc
 RELEASED := build/released/dist/index.js
 # The heavy suites, one for each folder of e2e/.
-E2E := e2e-bundlers e2e-limits e2e-miniprogram e2e-recipes e2e-servers
+E2E := e2e-bundlers e2e-getting-started e2e-limits e2e-miniprogram e2e-recipes e2e-servers
 
 # Folders count too, as their times show that a file has gone.
 GO_SOURCES := go.mod go.sum $(shell find core wasm -name testdata -prune -o ! -name '*_test.go' -print)
@@ -57,6 +57,7 @@ lint-js: $(PACKAGE) examples/$(INSTALLED) bench/$(INSTALLED) e2e/recipes/$(INSTA
 	npm run --prefix examples typecheck
 	npm run --prefix bench typecheck
 	$(BIN)/tsx scripts/check-snippets.ts
+	$(BIN)/tsx scripts/check-links.ts
 
 size: $(PACKAGE)
 	$(BIN)/tsx scripts/size.ts
@@ -84,6 +85,7 @@ $(E2E): e2e-%: $(PACKAGE)
 	$(BIN)/vitest run --config e2e/$*/vitest.config.ts
 
 e2e-bundlers: e2e/bundlers/$(INSTALLED) chromium
+e2e-getting-started: e2e/miniprogram/$(INSTALLED) chromium
 e2e-miniprogram: e2e/miniprogram/$(INSTALLED) examples/taro/$(INSTALLED) examples/uni-app/$(INSTALLED) chromium
 e2e-recipes: e2e/recipes/$(INSTALLED)
 e2e-servers: e2e/servers/$(INSTALLED) e2e/servers/real/strands/$(INSTALLED)

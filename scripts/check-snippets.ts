@@ -1,28 +1,26 @@
 // Type-checks each ts and tsx block of the manual, as a module of its own, against the built package.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { blocksOf, listPages, patched } from './markdown.js';
 
 const FOLDER = 'build/snippets';
-const BLOCK = /^ *```(tsx?)\b.*\n([\s\S]*?)^ *```/gm;
-
-const pages: string[] = [
-  ...readdirSync('.').filter((name) => name.startsWith('README')),
-  ...readdirSync('docs').map((name) => `docs/${name}`),
-].filter((path) => path.endsWith('.md'));
 
 rmSync(FOLDER, { recursive: true, force: true });
-mkdirSync(FOLDER, { recursive: true });
-let count = 0;
-for (const page of pages) {
-  const text = readFileSync(page, 'utf8');
-  for (const { 1: extension, 2: code, index } of text.matchAll(BLOCK)) {
-    const line = text.slice(0, index).split('\n').length;
-    const file = `${FOLDER}/${page}.${line}.${extension}`;
-    mkdirSync(dirname(file), { recursive: true });
+const entries: string[] = [];
+for (const page of listPages()) {
+  // The files that the page has named so far, which a later block may import or change.
+  const named = new Map<string, string>();
+  for (const { language, code, line, file } of blocksOf(readFileSync(page, 'utf8'))) {
+    const extension = (file ?? language).split('.').at(-1);
+    if (extension !== 'ts' && extension !== 'tsx') continue;
+    const text = file && language === 'diff' ? patched(named.get(file) ?? '', code) : code;
+    if (file) named.set(file, text);
+    const folder = `${FOLDER}/${page}/${line}`;
+    mkdirSync(folder, { recursive: true });
+    for (const [name, content] of named) writeFileSync(`${folder}/${name}`, content);
     // The padding makes the line numbers of errors those of the page.
-    writeFileSync(file, `${'\n'.repeat(line)}${code}export {};\n`);
-    count++;
+    writeFileSync(`${folder}/block.${extension}`, `${'\n'.repeat(line)}${text}export {};\n`);
+    entries.push(`${page}/${line}/block.${extension}`);
   }
 }
 
@@ -39,8 +37,10 @@ const compilerOptions = {
   noUnusedLocals: false,
   noUnusedParameters: false,
 };
-const config = { extends: '../../tsconfig.json', compilerOptions, include: ['.'] };
+const config = { extends: '../../tsconfig.json', compilerOptions, files: entries, include: [] };
 writeFileSync(`${FOLDER}/tsconfig.json`, JSON.stringify(config));
 const { status, stdout } = spawnSync('node_modules/.bin/tsc', ['-p', FOLDER], { encoding: 'utf8' });
-console.log(`${stdout.replace(/^build\/snippets\/(.*\.md)\.\d+\.tsx?/gm, '$1')}Checked ${count} snippets.`);
+console.log(
+  `${stdout.replace(/^build\/snippets\/(.*\.md)\/\d+\/block\.tsx?/gm, '$1')}Checked ${entries.length} snippets.`,
+);
 process.exitCode = status ?? 1;

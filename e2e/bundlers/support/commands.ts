@@ -16,19 +16,21 @@ export async function run(cwd, [program, ...args], env = {}) {
   }
 }
 
-/** Keeps a server running until the test ends, and resolves with the address that it prints. */
-export function start(cwd, [program, ...args]) {
+/** Keeps a server running until the test ends or `signal` aborts, and resolves with the address that it prints. */
+export function start(cwd, [program, ...args], signal) {
   const server = spawn(program, args, { cwd, env: environment, detached: true });
   const exited = once(server, 'exit');
-  onTestFinished(async () => {
-    if (server.exitCode === null) process.kill(-server.pid, 'SIGKILL');
+  const end = async () => {
+    if (server.exitCode === null && !server.signalCode) process.kill(-server.pid, 'SIGKILL');
     await exited;
-  });
+  };
+  onTestFinished(end);
+  signal?.addEventListener('abort', end);
   return new Promise((resolve, reject) => {
     let printed = '';
     const read = (chunk) => {
       printed += chunk;
-      const address = stripVTControlCharacters(printed).match(/(http:\/\/127\.0\.0\.1:\d+)\D/);
+      const address = stripVTControlCharacters(printed).match(/(http:\/\/(?:127\.0\.0\.1|localhost):\d+)\D/);
       if (address) resolve(address[1]);
     };
     server.stdout.on('data', read);

@@ -12,7 +12,8 @@ import { createWx, type Phone } from './wx.js';
 export interface LaunchOptions {
   /** The folder of the built project. */
   project: string;
-  endpoint: string;
+  /** Takes the place of the example's config.js. */
+  endpoint?: string;
   faults?: Fault[];
   /** What an earlier launch has stored. */
   storage?: Disk;

@@ -2,12 +2,10 @@
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, mkdtempSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-
-const require = createRequire(import.meta.url);
+import { buildNpm } from './build-npm.js';
 
 const npm = (cwd: string, ...args: string[]): string =>
   execFileSync('npm', [...args, '--ignore-scripts', '--loglevel=error'], { cwd, encoding: 'utf8' });
@@ -17,7 +15,7 @@ function pack(work: string): string {
   return join(work, filename);
 }
 
-async function buildProject(work: string, tarball: string): Promise<string> {
+function buildProject(work: string, tarball: string): string {
   const project = join(work, 'project');
   cpSync('examples/miniprogram', project, {
     recursive: true,
@@ -27,11 +25,7 @@ async function buildProject(work: string, tarball: string): Promise<string> {
   npm(project, 'pkg', 'set', `dependencies.agui-wasm=file:${tarball}`);
   npm(project, 'install', '--prefer-offline', '--no-audit', '--no-fund');
   npm(project, 'run', 'postinstall');
-  const { warnList } = await require('miniprogram-ci').packNpmManually({
-    packageJsonPath: join(project, 'package.json'),
-    miniprogramNpmDistDir: project,
-  });
-  if (warnList.length) throw new Error(`"Build npm" warned: ${JSON.stringify(warnList)}`);
+  buildNpm(project);
   // DevTools uploads none of it.
   rmSync(join(project, 'node_modules'), { recursive: true });
   return project;
@@ -47,7 +41,7 @@ export default async function setup({ provide }: { provide(key: string, value: s
   const work = mkdtempSync(join(tmpdir(), 'agui-miniprogram-'));
   const tarball = pack(work);
   provide('tarball', tarball);
-  provide('project', await buildProject(work, tarball));
+  provide('project', buildProject(work, tarball));
   const server = startServer(work);
   const [endpoint] = await once(createInterface(server.stdout as NodeJS.ReadableStream), 'line');
   provide('endpoint', endpoint);
