@@ -19,13 +19,9 @@ import type { Shown } from './view.js';
 
 /**
  * Tells a `Component` of its members. It is `any` unless the app has a version of WeChat's typings that can do that.
- * biome-ignore lint/suspicious/noTsIgnore: the error is expected only in such an app, and this comment is published.
+ * biome-ignore lint/suspicious/noTsIgnore: the error depends on the app's typings, and this comment is published.
  * @ts-ignore */
-type BehaviorId<Data extends object, Members extends object> = WechatMiniprogram.Behavior.Identifier<
-  Data,
-  None,
-  Members
->;
+type BehaviorId<Data extends object, Own extends object> = WechatMiniprogram.Behavior.Identifier<Data, None, Own>;
 type None = Record<never, never>;
 
 declare const Behavior: (definition: object) => never;
