@@ -11,14 +11,14 @@ function* afterOpening(pieces) {
   yield* pieces();
 }
 
-/** An agent whose first response is `pieces`, and whose later ones are empty. */
+/** An agent whose first response is `pieces`, and whose later ones say "Fine". */
 async function agentFed(pieces) {
   const { createAgent, ...measures } = await measuredLibrary();
   const responses = [pieces];
   const transport = (_request, sink) => {
     let open = true;
     (async () => {
-      for (const piece of responses.shift() ?? [sse(run())]) {
+      for (const piece of responses.shift() ?? [sse(run(text(crypto.randomUUID(), 'Fine')))]) {
         await setImmediate();
         if (!open) return;
         sink.chunk(piece);
@@ -54,7 +54,7 @@ it.each(ENDLESS.filter(([, , message]) => /16 MiB\/|128|20,000/.test(message)))(
     agent.setMessages((list) => list.slice(1));
     agent.setMessages((list) => [{ role: 'user', content: 'Again' }, ...list.slice(1)]);
     expect([await agent.send({ input: 'And?' }), agent.getState().error]).toEqual(['success', null]);
-    expect(agent.getState().messages.map(({ content }) => content)).toEqual(['Again', 'And?']);
+    expect(agent.getState().messages.map(({ content }) => content)).toEqual(['Again', 'And?', 'Fine']);
     expect(memories).toHaveLength(1);
   },
 );
