@@ -7,7 +7,7 @@ import type { AnyTools, Infers, ToolSet } from './types/declared.js';
 import type { AgentOptions, StreamOptions } from './types/options.js';
 import type { AgentState } from './types/state.js';
 import type { Threads, ThreadsOptions } from './types/threads.js';
-import { engine } from './web/platform.js';
+import { wholeEngine } from './web/whole.js';
 
 export * from './common.js';
 
@@ -15,17 +15,17 @@ export * from './common.js';
 export function createAgent<State = AgentState, Tools extends ToolSet = AnyTools>(
   options: AgentOptions<State, Tools> | Infers<Tools>,
 ): Agent<State, Tools> {
-  return start(openAgent(engine, options as AgentOptions<State>)) as never;
+  return start(openAgent(wholeEngine(), options as AgentOptions<State>)) as never;
 }
 
 /** A list of conversations, each with an agent that runs on while nobody shows it. */
 export function createThreads<State = AgentState, Tools extends ToolSet = AnyTools>(
   options: ThreadsOptions<State, Tools> | Infers<Tools>,
 ): Threads<State, Tools> {
-  return openThreads(engine, options as ThreadsOptions<State>) as never;
+  return openThreads(wholeEngine(), options as ThreadsOptions<State>) as never;
 }
 
 /** One answer at a time, with no history and no tools. */
 export function createStream(options: StreamOptions): Stream {
-  return start(openStream(engine, options));
+  return start(openStream(wholeEngine(), options));
 }

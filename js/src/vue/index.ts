@@ -1,5 +1,5 @@
 import { elements } from '../web/elements.js';
-import { engine } from '../web/platform.js';
+import { wholeEngine } from '../web/whole.js';
 import { createUseAgent, createUseStream, createUseThreads } from './composables.js';
 import { createMessages } from './messages.js';
 import { createParts } from './parts.js';
@@ -12,6 +12,8 @@ export { useAgentContext, useTool } from './lending.js';
 export type { MessagesProps } from './messages.js';
 export type { PartsProps } from './parts.js';
 export type { AgentProviderProps } from './provider.js';
+
+const engine = /* @__PURE__ */ wholeEngine();
 
 /**
  * With options, a conversation that lasts as long as the current component or effect scope.

@@ -1,5 +1,6 @@
 import { Engine } from '../engine/engine.js';
 import { uuid } from '../ids.js';
+import type { Platform } from '../platform.js';
 import { compileBinary, forgetBinary, instantiateBinary } from './binary.js';
 import { loadDriver } from './packaged/lazy-driver.js';
 
@@ -34,6 +35,12 @@ function random(length: number): Uint8Array {
   return crypto.getRandomValues(new Uint8Array(length));
 }
 
+/** The code that first paint does not need. */
+export const chunks: Pick<Platform, 'driver' | 'persistence'> = {
+  driver: loadDriver,
+  persistence: async () => (await import('../threads/persistence.js')).Persistence,
+};
+
 /** The engine of browsers, Node and whatever else has the web's globals. */
 export const engine: Engine = new WebEngine({
   encodeInto(text, bytes) {
@@ -48,12 +55,12 @@ export const engine: Engine = new WebEngine({
   random,
   async driver() {
     checkHost();
-    const [driver] = await Promise.all([loadDriver(), compileBinary()]);
+    const [driver] = await Promise.all([chunks.driver(), compileBinary()]);
     return driver;
   },
   createAborter: () => new AbortController(),
   uuid: () => uuid(() => random(1)[0] & 15),
-  persistence: async () => (await import('../threads/persistence.js')).Persistence,
+  persistence: () => chunks.persistence(),
   onHide(listener) {
     // `visibilitychange` bubbles up to the window.
     for (const name of HIDE_EVENTS) globalThis.addEventListener?.(name, listener);
