@@ -12,6 +12,9 @@ export async function allDone(jobs: (Promise<unknown> | undefined)[]): Promise<v
   await Promise.all(jobs);
 }
 
+/** By storage and thread, the last writes of agents that have just closed, which the next one to open it waits for. */
+const lastWrites = new WeakMap<ThreadStorage, Map<string, Promise<unknown>>>();
+
 /** Ties an agent to a storage, with a keeper for each thread that the agent opens. */
 export class Persistence {
   keeper?: Keeper;
@@ -34,7 +37,8 @@ export class Persistence {
       if (this.keeper?.replica.id === id) this.keeper = undefined;
       const keeper = this.keeperOf(id);
       const earlier = this.keepersOf(id).filter((each) => each !== keeper);
-      return () => keeper.load(() => Promise.all([this.waitFor?.(id), ...earlier.map((each) => this.finish(each))]));
+      const others = (): unknown[] => [this.waitFor?.(id), lastWrites.get(storage)?.get(id)];
+      return () => keeper.load(() => Promise.all([...others(), ...earlier.map((each) => this.finish(each))]));
     };
     session.awaitStored();
     session.outlet.observer = this.observe;
@@ -61,7 +65,17 @@ export class Persistence {
   pause(): void {
     this.stopListening?.();
     this.stopListening = undefined;
-    this.flush().catch(() => {});
+    const written = this.flush().catch(() => {});
+    const writes = lastWrites.get(this.storage) ?? new Map();
+    lastWrites.set(this.storage, writes);
+    for (const keeper of [this.keeper, ...this.finishing]) {
+      if (!keeper?.wanted) continue;
+      const { id } = keeper.replica;
+      const all = Promise.all([writes.get(id), written]).then(
+        (): unknown => writes.get(id) === all && writes.delete(id),
+      );
+      writes.set(id, all);
+    }
   }
 
   flush(): Promise<void> {
