@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { type BuildResult, buildSync } from 'esbuild';
 
 /** The most that may be downloaded, in bytes after brotli 11. */
-export const BUDGET = { useAgent: 12_000, react: 16_000, driver: 6000, binary: 590_000 };
+export const BUDGET = { useAgent: 12_000, react: 16_000, driver: 6000, binary: 530_000 };
 
 const bundle = (source: string): BuildResult<{ metafile: true; write: false }> =>
   buildSync({

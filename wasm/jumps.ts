@@ -3,9 +3,8 @@
 // Otherwise every taken branch is an indirect jump through one table, and the
 // engine's compiler has to assume that any segment can follow any other.
 import { leb128 } from './encoding.js';
-import { op, type Segmented, splitIntoSegments } from './segments.js';
-
-const NO_RESULT = 0x40;
+import { NO_RESULT, op, SP } from './instructions.js';
+import { type Segmented, splitIntoSegments } from './segments.js';
 
 /** The segments `first` to `last`, which are the whole function or a loop. */
 interface Region {
@@ -52,9 +51,9 @@ class Rewriter {
   constructor(source: Segmented) {
     this.source = source;
     this.root = findRegions(source);
-    source.segments.forEach(({ calls, pieces }, at) => {
-      // A goroutine resumes after a call, or before it to check its stack again or run deferred calls.
-      if (calls) for (const entry of [at, at + 1]) this.allowEntry(entry, this.root);
+    source.segments.forEach(({ startsWithCall, endsInCall, pieces }, at) => {
+      if (startsWithCall) this.allowEntry(at, this.root);
+      if (endsInCall) this.allowEntry(at + 1, this.root);
       for (const piece of pieces) {
         const loop = piece.kind === 'jump' && this.enteredLoop(at, piece.to);
         if (loop && loop.first !== piece.to) this.allowEntry(piece.to, loop);
@@ -128,10 +127,15 @@ class Rewriter {
   private writeDispatch(region: Region): void {
     const { table } = this.source;
     const base = table.indexOf(region.first);
-    const targets = table.slice(base, table.lastIndexOf(region.last) + 1).map((segment) => {
-      const start = this.entries.has(segment) ? (this.innerLoop(region, segment)?.first ?? segment) : region.first;
-      return leb128(this.distance(start) + 1);
-    });
+    const targets: number[][] = [];
+    let start = region.first;
+    // Nothing enters at the other segments. Repeating the target before them compresses best.
+    for (const segment of table.slice(base, table.lastIndexOf(region.last) + 1)) {
+      if (this.entries.has(segment)) start = this.innerLoop(region, segment)?.first ?? segment;
+      targets.push(leb128(this.distance(start) + 1));
+    }
+    // The last target also serves all larger values.
+    while (`${targets.at(-1)}` === `${targets.at(-2)}`) targets.pop();
     this.write(op.localGet, 0, op.if, NO_RESULT, op.localGet, 0, op.i32Const, ...leb128(base), op.i32Sub);
     this.write(op.brTable, ...leb128(targets.length - 1), ...targets.flat(), op.end);
   }
@@ -139,10 +143,17 @@ class Rewriter {
   private writeSegment(at: number): void {
     for (const piece of this.source.segments[at].pieces) {
       if (piece.kind === 'code') this.out.push(piece.bytes);
-      else if (piece.kind === 'exit')
-        this.write(piece.opcode, ...leb128(piece.depth + this.labels.length + piece.label));
+      else if (piece.kind === 'unwind') this.writeUnwind(piece.depth);
       else this.write(op.br, ...leb128(piece.depth + this.distance(this.prepareJump(at, piece.to))));
     }
+  }
+
+  /** A `return` has the same bytes everywhere, which a branch to the function's end has not. */
+  private writeUnwind(depth: number): void {
+    // Only the calls for a nil pointer and for more stack stand in an `if`, and those always unwind.
+    if (depth) this.write(op.return);
+    else
+      this.write(op.if, NO_RESULT, op.i32Const, 1, op.return, op.end, op.globalGet, SP.global, op.localSet, SP.local);
   }
 
   /** Sets local 0 if the loop that a jump lands in reads it, and returns the label to branch to. */

@@ -1,6 +1,7 @@
 // Turns the Go linker's output into WebAssembly 1.0 with no i64 at the boundary.
 import { readFileSync } from 'node:fs';
 import binaryen from 'binaryen';
+import { relativeAddresses } from './addresses.js';
 import { directJumps } from './jumps.js';
 import { PAGE_SIZE, rewriteSections } from './sections.js';
 import { thinSymbols } from './symbols.js';
@@ -30,10 +31,12 @@ export function postlink(linked: Uint8Array, { debug }: PostlinkOptions): Uint8A
   binaryen.setShrinkLevel(0);
   // Go checks for nil itself and keeps nothing in the first page, so offsets can be folded into loads.
   binaryen.setLowMemoryUnused(true);
+  // These two make like code unlike, and so the download larger.
+  for (const pass of ['remove-unused-brs', 'inlining-optimizing']) binaryen.addPassToSkip(pass);
   module.optimize();
   if (!module.validate()) throw new Error('The result is not valid WebAssembly 1.0.');
   // The optimiser has split the data again.
-  return rewriteSections(module.emitBinary(), MEMORY_SIZE);
+  return rewriteSections(module.emitBinary(), MEMORY_SIZE, { code: relativeAddresses });
 }
 
 // Binaryen's typings leave out what edits an expression.

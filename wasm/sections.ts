@@ -1,6 +1,8 @@
 // Edits to the binary's sections that Binaryen has no pass for.
 import { leb128, Reader } from './encoding.js';
 
+const TYPE_SECTION = 1;
+const FUNCTION_SECTION = 3;
 const MEMORY_SECTION = 5;
 const CODE_SECTION = 10;
 const DATA_SECTION = 11;
@@ -14,20 +16,29 @@ export interface Edits {
   /** Changes the initial memory, which is loaded at `address`, in place. */
   data?(data: Buffer, address: number): void;
   /** Returns a function's new body. */
-  code?(body: Uint8Array): Uint8Array;
+  code?(body: Uint8Array, parameters: number): Uint8Array;
 }
 
-function editBodies(section: Uint8Array, edit: (body: Uint8Array) => Uint8Array): Uint8Array {
+function listOf<Item>(section: Uint8Array, read: (reader: Reader, index: number) => Item): Item[] {
   const reader = new Reader(section);
-  const bodies = Array.from({ length: reader.number() }, () => edit(reader.block()));
+  return Array.from({ length: reader.number() }, (_, index) => read(reader, index));
+}
+
+function parameterCount(type: Reader): number {
+  type.at++;
+  const [parameters] = [type.block(), type.block()];
+  return parameters.length;
+}
+
+function editBodies(section: Uint8Array, parameters: number[], edit: NonNullable<Edits['code']>): Uint8Array {
+  const bodies = listOf(section, (reader, index) => edit(reader.block(), parameters[index]));
   const sized = bodies.flatMap((body) => [Uint8Array.from(leb128(body.length)), body]);
   return Buffer.concat([Uint8Array.from(leb128(bodies.length)), ...sized]);
 }
 
 /** Go leaves out runs of zeros, which makes tens of thousands of segments. One flat segment compresses better. */
 function mergeSegments(section: Uint8Array, edit: Edits['data']): Uint8Array {
-  const reader = new Reader(section);
-  const segments = Array.from({ length: reader.number() }, () => {
+  const segments = listOf(section, (reader) => {
     if (reader.number() !== 0 || reader.number() !== I32_CONST) throw new Error('Expected an active data segment.');
     const offset = reader.number();
     reader.at++;
@@ -45,12 +56,16 @@ function mergeSegments(section: Uint8Array, edit: Edits['data']): Uint8Array {
 export function rewriteSections(binary: Uint8Array, memorySize: number, edits: Edits = {}): Uint8Array {
   const reader = new Reader(binary);
   const pieces = [binary.subarray(0, HEADER_SIZE)];
+  let types: number[] = [];
+  let parameters: number[] = [];
   for (reader.at = HEADER_SIZE; reader.at < binary.length; ) {
     const id = reader.number();
     let section = reader.block();
     if (id === DATA_COUNT_SECTION) continue;
+    if (id === TYPE_SECTION) types = listOf(section, parameterCount);
+    if (id === FUNCTION_SECTION) parameters = listOf(section, (functions) => types[functions.number()]);
     if (id === DATA_SECTION) section = mergeSegments(section, edits.data);
-    if (id === CODE_SECTION && edits.code) section = editBodies(section, edits.code);
+    if (id === CODE_SECTION && edits.code) section = editBodies(section, parameters, edits.code);
     if (id === MEMORY_SECTION) section = Uint8Array.of(1, 0, ...leb128(memorySize / PAGE_SIZE));
     pieces.push(Uint8Array.of(id, ...leb128(section.length)), section);
   }
