@@ -52,6 +52,11 @@ export const STATE_SHAPES: Record<string, Shape> = {
     (n) => [snapshot({ id: 2 ** 60, list: [] }), ...times(n, (i) => delta(put('add', '/list/-', { i })))],
     items,
   ),
+  'rows with such integers, put first one by one': turn(
+    300,
+    (n) => [list(0), ...times(n, (i) => delta(put('add', '/list/0', { id: 2 ** 60 + i * 1024 })))],
+    items,
+  ),
   'many snapshots of the state': turn(
     500,
     (n) => times(n, (i) => snapshot({ map: wide(10), count: i + 1 })),

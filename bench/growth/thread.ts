@@ -1,6 +1,6 @@
 import type { Agent, MessageInput } from 'agui-wasm';
 import { ENDPOINT, toChunks } from '../workloads/network.js';
-import { callEvents } from '../workloads/pieces.js';
+import { callEvents, run } from '../workloads/pieces.js';
 import type { WireEvent } from '../workloads/workload.js';
 import { acting, agentFor, response, type Shape, say, times } from './kit.js';
 
@@ -66,6 +66,23 @@ export const THREAD_SHAPES: Record<string, Shape> = {
     },
     (agent, n) => repeat(n, (i) => agent.respondToTool(`c${i}`, { approved: true })),
     (agent) => messages(agent) - 2,
+  ),
+  'interrupts answered at once': acting(
+    300,
+    async (n) => {
+      const interrupts = times(n, (i) => ({ id: `i${i}`, reason: 'confirmation' }));
+      const [started, finished] = run([]);
+      const asking = toChunks({ events: [started, { ...finished, outcome: { type: 'interrupt', interrupts } }] });
+      const agent = await agentFor((request) => (request ? answering(request) : asking));
+      await agent.send({ input: 'Go' });
+      return agent;
+    },
+    (agent, n) => agent.send({ resume: times(n, (i) => ({ interruptId: `i${i}`, status: 'resolved' })) }),
+    (agent) =>
+      agent
+        .getState()
+        .messages.flatMap(({ interrupts = [] }) => interrupts)
+        .filter(({ answer }) => answer).length,
   ),
   'runs that connect replays': acting(
     100,

@@ -33,7 +33,7 @@ func TestRestoreIntegers(t *testing.T) {
 	const integers = `[["9007199254740993","a","0"]]`
 	for text, want := range map[string]string{
 		`{"a":[9007199254740992]}`:   `{"a":[9007199254740993]}`,
-		`{"a":[7,9007199254740992]}`: `{"a":[7,9007199254740992]}`,
+		`{"a":[7,9007199254740992]}`: `{"a":[7,9007199254740993]}`,
 		`{"a":["9007199254740992"]}`: `{"a":["9007199254740992"]}`,
 		`{"a":[]}`:                   `{"a":[]}`,
 		`null`:                       `null`,
@@ -42,4 +42,18 @@ func TestRestoreIntegers(t *testing.T) {
 		jsonv.RestoreIntegers(root, jsontest.Parse(t, integers))
 		assert.Equal(t, want, textOf(root))
 	}
+}
+
+func TestIntegersThatRoundAlikeAreKnownOnlyByTheirPlaces(t *testing.T) {
+	root := jsontest.Parse(t, `[1152921504606847000,1152921504606847000,1152921504606847000]`)
+	jsonv.RestoreIntegers(root, jsontest.Parse(t, `[["1152921504606846977","0"],["1152921504606846978","1"]]`))
+	assert.Equal(t, `[1152921504606846977,1152921504606846978,1152921504606847000]`, textOf(root))
+}
+
+func TestADamagedListOfIntegersChangesNothing(t *testing.T) {
+	const state = `{"a":[1,{"b":[2]},3]}`
+	root := jsontest.Parse(t, state)
+	jsonv.RestoreIntegers(root, jsontest.Parse(t,
+		`[[],["+"],["-"],["+","a"],["+","a","3"],["-","a","4"],["-","a","-1"],["+","a","1","b","0"],["-","a","0"],["x","a","0"],["7","a","0"]]`))
+	assert.Equal(t, state, textOf(root))
 }

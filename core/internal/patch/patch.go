@@ -19,9 +19,8 @@ const maxCopy = 2 << 20
 type Document struct {
 	Root *jsonv.Value
 	Size int
-	// Integers lists those in it that the host's copy has rounded. IntegersStale is set if that may have changed.
-	Integers      *jsonv.Value
-	IntegersStale bool
+	// Integers is nil if nobody keeps them.
+	Integers *Integers
 }
 
 // Check returns a Limit error if root cannot be a document.
@@ -55,6 +54,8 @@ type transaction struct {
 	path change.Path // of the place found last
 	base int
 	undo []undoStep
+	// integers joins the document's list if the patch succeeds.
+	integers []*jsonv.Value
 }
 
 type undoStep struct {
@@ -103,6 +104,7 @@ func (d *Document) transact(log *change.Log, path change.Path, work func(*transa
 	err := work(&t)
 	if err == nil {
 		*d = t.Document
+		d.Integers.take(t.integers)
 		return nil
 	}
 	log.Rollback(mark)
@@ -236,7 +238,11 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	if !value.Within(jsonv.MaxDepth - at.depth) {
 		return jsonv.TooDeep()
 	}
-	t.IntegersStale = t.IntegersStale || jsonv.LargeIntegers(value) != nil || t.movesIntegers(at, insert && inArray)
+	if insert && at.value != nil {
+		t.noteIntegers(nil, value, jsonv.ItemInserted)
+	} else {
+		t.noteIntegers(at.value, value, "")
+	}
 	if insert && inArray {
 		t.log.Splice(t.path, 0, value)
 	} else {
@@ -257,20 +263,16 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	return nil
 }
 
-// movesIntegers reports whether a change of that place may take a large integer away, or with shift to another index.
-func (t *transaction) movesIntegers(at place, shift bool) bool {
-	return t.Integers != nil && (shift && at.value != nil || jsonv.LargeIntegers(at.value) != nil)
-}
-
 func (t *transaction) remove(at place) *fault.Error {
-	t.IntegersStale = t.IntegersStale || t.movesIntegers(at, at.container.Kind() == jsonv.Array)
 	switch at.container.Kind() {
 	case jsonv.Missing:
 		return t.put(at, jsonv.Raw(jsonv.Null, []byte("null")), false)
 	case jsonv.Array:
+		t.noteIntegers(at.value, nil, jsonv.ItemRemoved)
 		t.log.Splice(t.path, 1)
 		at.container.Remove(at.index)
 	default:
+		t.noteIntegers(at.value, nil, "")
 		t.log.Set(t.path, nil)
 		at.container.Set(at.key, nil)
 	}

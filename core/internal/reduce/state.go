@@ -38,6 +38,7 @@ func (t *Target) OpenState(state *jsonv.Value) {
 	if t.State.Root.Len()+state.Len() > 0 || !jsonv.Equal(t.State.Root, state) {
 		_ = t.replaceState(state)
 	}
+	t.State.Integers.Forget()
 	t.State.Journal = journal.Open(t.History)
 }
 
@@ -47,15 +48,15 @@ func (t *Target) WriteState(writer *history.Step, keys []string, value *jsonv.Va
 	s.Journal.Attribute(writer, s.Root)
 	t.hidePredictions()
 	defer t.showPredictions()
-	if err := s.Put(keys, value.Clone(), &t.Out.Log, statePath()); err != nil {
+	value = value.Clone()
+	if err := s.PutRounded(keys, value, &t.Out.Log, statePath()); err != nil {
 		return err
 	}
-	jsonv.RestoreIntegers(s.Root, s.Integers)
 	if s.Sent != nil {
 		if s.written.Root == nil {
 			s.written = patch.Document{Root: s.Sent.Clone(), Size: s.Sent.Size()}
 		}
-		_ = s.written.Put(keys, value, new(change.Log), nil) // it fails only where the server has made the path
+		_ = s.written.Put(keys, value.Clone(), new(change.Log), nil) // it fails only where the server has made the path
 	}
 	return t.announce(nil)
 }
@@ -65,7 +66,7 @@ func (t *Target) RewindState() {
 	if state := t.State.Journal.Replay(); state != nil && !jsonv.Equal(state, t.State.Root) && patch.Check(state) == nil {
 		t.Out.Diff(statePath(), t.State.Root, state)
 		t.State.Root, t.State.Size = state, state.Size()
-		t.State.IntegersStale = t.State.IntegersStale || t.State.Integers != nil || jsonv.LargeIntegers(state) != nil
+		t.State.Integers.Forget()
 		_ = t.announce(nil)
 	}
 }

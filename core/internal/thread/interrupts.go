@@ -123,22 +123,31 @@ func (i *interrupts) review() {
 	}
 }
 
-func findInterrupt(askers []*history.Step, id string) (*history.Step, *jsonv.Value) {
-	for _, s := range slices.Backward(askers) {
-		for _, member := range s.Interrupts.Members() {
-			if s.Held() && member.Value.GetStr("id") == id {
-				return s, member.Value
+// question is an interrupt and the step that asks it.
+type question struct {
+	interrupt *jsonv.Value
+	asker     *history.Step
+}
+
+// questionsByID has, of those on the path, the first that the last asker has under each id.
+func questionsByID(askers []*history.Step) map[string]question {
+	questions := map[string]question{}
+	for _, s := range askers {
+		for _, member := range slices.Backward(s.Interrupts.Members()) {
+			if s.Held() {
+				questions[member.Value.GetStr("id")] = question{member.Value, s}
 			}
 		}
 	}
-	return nil, nil
+	return questions
 }
 
 // check refuses answers that the server would.
 func (i *interrupts) check(entries *jsonv.Value) *fault.Error {
+	questions := questionsByID(slices.Concat(i.carried, i.askers))
 	for _, member := range entries.Members() {
 		id := member.Value.GetStr("interruptId")
-		switch _, interrupt := findInterrupt(slices.Concat(i.carried, i.askers), id); {
+		switch interrupt := questions[id].interrupt; {
 		case interrupt == nil:
 			return fault.Invalid(`the interrupt "` + id + `" is not open`)
 		case member.Value.GetStr("status") != "cancelled" && expired(interrupt, i.out.Now):
@@ -151,11 +160,11 @@ func (i *interrupts) check(entries *jsonv.Value) *fault.Error {
 // answer takes checked entries, and reports whether they complete a resume. As with tools, an answer that is on its way wins.
 func (i *interrupts) answer(entries *jsonv.Value) bool {
 	var answered []*history.Step
+	questions := questionsByID(i.askers)
 	for _, member := range entries.Members() {
-		s, interrupt := findInterrupt(i.askers, member.Value.GetStr("interruptId"))
-		if s != nil && !slices.Contains(i.carried, s) {
-			interrupt.Set("answer", member.Value.Clone())
-			answered = append(answered, s)
+		if q := questions[member.Value.GetStr("interruptId")]; q.asker != nil && !slices.Contains(i.carried, q.asker) {
+			q.interrupt.Set("answer", member.Value.Clone())
+			answered = append(answered, q.asker)
 		}
 	}
 	for _, s := range slices.Compact(answered) {

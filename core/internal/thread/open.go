@@ -174,10 +174,9 @@ func (t *Thread) save() {
 			s.Recorded = false
 		}
 	})
-	if state := &t.State; state.IntegersStale || state.PredictionsStale || t.opened || t.Tools.Memory.Unsaved != nil || w != nil {
-		if effect().Close(']'); state.IntegersStale || t.opened {
-			state.Integers = jsonv.LargeIntegers(state.Root)
-			w.Key("integers").Value(state.Integers)
+	if state := &t.State; state.Integers.Untold || state.PredictionsStale || t.opened || t.Tools.Memory.Unsaved != nil || w != nil {
+		if effect().Close(']'); state.Integers.Untold {
+			state.TellIntegers(w)
 		}
 		if state.PredictionsStale {
 			state.WritePredicted(w.Key("predicted"))
@@ -186,6 +185,6 @@ func (t *Thread) save() {
 			w.StrField("head", path[len(path)-1].Key)
 		}
 		w.Field("memory", t.Tools.Memory.Unsaved).Close('}')
-		state.IntegersStale, t.opened, t.Tools.Memory.Unsaved = false, false, nil
+		t.opened, t.Tools.Memory.Unsaved = false, nil
 	}
 }

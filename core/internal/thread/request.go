@@ -222,7 +222,7 @@ func (t *Thread) prepared(request *jsonv.Value) *fault.Error {
 	if request.GetStr("threadId") == "" {
 		request.SetStr("threadId", t.serverThread())
 	}
-	jsonv.RestoreIntegers(request.Get("state"), t.State.Integers)
+	jsonv.RestoreIntegers(request.Get("state"), t.State.Integers.List)
 	w := t.Out.Body.Open('{').Members(request.SetStr("runId", t.response.runID).Set("messages", nil))
 	reshaped.WriteRequest(w.Key("messages"), history.Request{LeftToServer: func(call *history.Part) bool {
 		held := t.History.NewestCall(call.ID)

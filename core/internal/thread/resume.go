@@ -132,7 +132,7 @@ func (i *interrupts) answerByHand(payload *jsonv.Value) (taken bool) {
 // pauseAnswer returns what goes there for a request's entries, or nil.
 func (i *interrupts) pauseAnswer(entries *jsonv.Value) *jsonv.Value {
 	if entries.Len() == 1 {
-		if _, interrupt := findInterrupt(i.carried, entries.At(0).GetStr("interruptId")); isPause(interrupt) && !isCancelled(interrupt) {
+		if interrupt := questionsByID(i.carried)[entries.At(0).GetStr("interruptId")].interrupt; isPause(interrupt) && !isCancelled(interrupt) {
 			return entries.At(0).Get("payload")
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/history"
 	"github.com/agui-wasm/agui-wasm/core/internal/journal"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
+	"github.com/agui-wasm/agui-wasm/core/internal/patch"
 	"github.com/agui-wasm/agui-wasm/core/internal/reduce"
 	"github.com/agui-wasm/agui-wasm/core/internal/tools"
 )
@@ -62,7 +63,7 @@ func New() *Thread {
 	h := history.New(&out.Log)
 	t := &Thread{status: idle, resting: idle, interrupts: interrupts{history: h, out: out, shown: jsonv.NewArray()}}
 	t.Target = reduce.Target{Out: out, History: h, Tools: tools.New(out, h)}
-	t.State.Root, t.State.Journal = jsonv.NewObject(), journal.Open(h)
+	t.State.Root, t.State.Integers, t.State.Journal = jsonv.NewObject(), new(patch.Integers), journal.Open(h)
 	return t
 }
 
@@ -97,6 +98,9 @@ func (t *Thread) advance() {
 		t.Out.Start(change.OpSet, change.Path{change.Key("hasOlder")}).Bool(older).Close(']')
 	}
 	t.showRunID()
+	if t.status != loading {
+		t.State.Integers.Tidy()
+	}
 	if t.Tools.Stored && t.status != loading { // another tab may leave this branch, and then needs its changes
 		t.State.Journal.CloseRun(t.State.Root)
 	}
@@ -109,7 +113,7 @@ func (t *Thread) publish() {
 	if len(t.interrupts.askers) > 0 || t.interrupts.showing {
 		t.interrupts.publish()
 	}
-	if t.History.PublishPending(); t.History.HasUnsaved() || t.opened || t.State.IntegersStale || t.State.PredictionsStale || t.Tools.Memory.Unsaved != nil {
+	if t.History.PublishPending(); t.History.HasUnsaved() || t.opened || t.State.Integers.Untold || t.State.PredictionsStale || t.Tools.Memory.Unsaved != nil {
 		t.save()
 	}
 }

@@ -8,6 +8,8 @@ export interface SaveEffect {
   opened?: true;
   steps: ((SavedStep & { headers?: object }) | string)[];
   integers?: string[][] | null;
+  /** Go at the end of the last `integers`. */
+  moreIntegers?: string[][];
   memory?: Record<string, string>;
   /** The keys of the state that show a prediction, each with its real value if it has one. */
   predicted?: [string, unknown?][];

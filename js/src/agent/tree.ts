@@ -5,13 +5,15 @@ import { FORMAT_VERSION, type State, withValue } from './preview.js';
 
 /** What the core has told us of a thread besides its state. Together they open it again, without the engine's help. */
 export class Tree {
+  /** Grows in place. */
+  integers?: string[][];
+
   private readonly steps = new Map<string, SavedStep>();
   private readonly headers = new Map<string, object>();
   private readonly memory: Record<string, string> = {};
-  private integers?: string[][];
   private predicted: SaveEffect['predicted'];
 
-  apply({ opened, steps, integers, memory, predicted }: SaveEffect): void {
+  apply({ opened, steps, integers, moreIntegers = [], memory, predicted }: SaveEffect): void {
     if (opened || predicted) this.predicted = predicted;
     if (opened) {
       this.steps.clear();
@@ -27,6 +29,7 @@ export class Tree {
       }
     }
     if (integers !== undefined) this.integers = integers ?? undefined;
+    for (const entry of moreIntegers) this.integers?.push(entry);
     for (const key in memory) {
       if (memory[key]) this.memory[key] = memory[key];
       else delete this.memory[key];
@@ -43,7 +46,7 @@ export class Tree {
   /** Shares its data with the state. */
   saved(shown: State): SavedThread<unknown> {
     const { threadId, messages, agentState: state, interrupts, status, error } = this.real(shown);
-    const { integers } = this;
+    const integers = this.integers?.slice();
     const steps = Array.from(this.steps.values()).sort((a, b) => (a.key < b.key ? -1 : 1));
     const thread = { threadId, messages, state, interrupts, status, error, steps, ...(integers && { integers }) };
     return { version: FORMAT_VERSION, ...thread };

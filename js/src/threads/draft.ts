@@ -25,13 +25,14 @@ export class Draft {
   private readonly keys = new Map<string, string>();
   private messages: readonly Message[] = [];
   private head?: string;
-  private integers?: string[][];
+  /** The list that the tree adds to, and a copy of it since its last change. */
+  private integers: { growing?: string[][]; copy?: string[][] } = {};
 
   constructor(outlet: Outlet) {
     this.outlet = outlet;
   }
 
-  note({ opened, steps, integers, memory, head }: SaveEffect): void {
+  note({ opened, steps, integers, moreIntegers, memory, head }: SaveEffect): void {
     if (opened) {
       this.told.clear();
       for (const key of this.records.keys()) if (key.startsWith(STEP)) this.told.set(key.slice(STEP.length), undefined);
@@ -46,7 +47,7 @@ export class Draft {
         if (step.id) this.keys.set(step.id, step.key);
       }
     }
-    if (integers !== undefined) this.integers = integers ?? undefined;
+    if (integers !== undefined || moreIntegers) this.integers = { growing: this.outlet.tree.integers };
     this.head = head;
     for (const key in memory) if (key.startsWith(DECIDED)) this.set(CLAIM + key, memory[key] || undefined);
   }
@@ -70,7 +71,8 @@ export class Draft {
     }
     this.told.clear();
     const before = this.records.get(HEAD) as Head | undefined;
-    const head: Head = { head: this.head, state, integers: this.integers, written: this.written, status, error };
+    this.integers.copy ??= this.integers.growing?.slice();
+    const head: Head = { head: this.head, state, integers: this.integers.copy, written: this.written, status, error };
     if ((Object.keys(head) as (keyof Head)[]).some((key) => head[key] !== before?.[key])) this.set(HEAD, head);
   }
 
