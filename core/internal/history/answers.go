@@ -11,7 +11,7 @@ import (
 // ParseResult returns a tool message's content as the app sees it: parsed, if it is JSON text that JavaScript can hold.
 func ParseResult(content *jsonv.Value) *jsonv.Value {
 	if content.Kind() == jsonv.String {
-		if parsed, err := jsonv.ParseEscaped(content.Text()); err == nil && !jsonv.HasLargeInteger(parsed) {
+		if parsed, err := jsonv.ParseEscaped(content.Text()); err == nil && jsonv.LargeInteger(parsed) == nil {
 			return parsed
 		}
 	}

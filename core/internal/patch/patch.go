@@ -7,6 +7,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/change"
 	"github.com/agui-wasm/agui-wasm/core/internal/fault"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
+	"github.com/agui-wasm/agui-wasm/core/internal/rounded"
 )
 
 // MaxSize is the most bytes that a document may hold.
@@ -19,8 +20,9 @@ const maxCopy = 2 << 20
 type Document struct {
 	Root *jsonv.Value
 	Size int
-	// Integers is nil if nobody keeps them.
-	Integers *Integers
+	// Integers is kept up only if KeepsIntegers is set.
+	Integers      rounded.List
+	KeepsIntegers bool
 }
 
 // Check returns a Limit error if root cannot be a document.
@@ -54,8 +56,6 @@ type transaction struct {
 	path change.Path // of the place found last
 	base int
 	undo []undoStep
-	// integers joins the document's list if the patch succeeds.
-	integers []*jsonv.Value
 }
 
 type undoStep struct {
@@ -104,7 +104,6 @@ func (d *Document) transact(log *change.Log, path change.Path, work func(*transa
 	err := work(&t)
 	if err == nil {
 		*d = t.Document
-		d.Integers.take(t.integers)
 		return nil
 	}
 	log.Rollback(mark)
@@ -239,7 +238,7 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 		return jsonv.TooDeep()
 	}
 	if insert && at.value != nil {
-		t.noteIntegers(nil, value, jsonv.ItemInserted)
+		t.noteIntegers(nil, value, rounded.Inserted)
 	} else {
 		t.noteIntegers(at.value, value, "")
 	}
@@ -263,12 +262,18 @@ func (t *transaction) put(at place, value *jsonv.Value, shift bool) *fault.Error
 	return nil
 }
 
+func (t *transaction) noteIntegers(gone, come *jsonv.Value, shift string) {
+	if t.KeepsIntegers {
+		t.Integers.Note(t.path[t.base:], gone, come, shift)
+	}
+}
+
 func (t *transaction) remove(at place) *fault.Error {
 	switch at.container.Kind() {
 	case jsonv.Missing:
 		return t.put(at, jsonv.Raw(jsonv.Null, []byte("null")), false)
 	case jsonv.Array:
-		t.noteIntegers(at.value, nil, jsonv.ItemRemoved)
+		t.noteIntegers(at.value, nil, rounded.Removed)
 		t.log.Splice(t.path, 1)
 		at.container.Remove(at.index)
 	default:

@@ -8,6 +8,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/journal"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
 	"github.com/agui-wasm/agui-wasm/core/internal/patch"
+	"github.com/agui-wasm/agui-wasm/core/internal/rounded"
 )
 
 // State is the state that the app and the server share.
@@ -49,8 +50,13 @@ func (t *Target) WriteState(writer *history.Step, keys []string, value *jsonv.Va
 	t.hidePredictions()
 	defer t.showPredictions()
 	value = value.Clone()
-	if err := s.PutRounded(keys, value, &t.Out.Log, statePath()); err != nil {
+	before := s.Integers
+	if err := s.Put(keys, value, &t.Out.Log, statePath()); err != nil {
 		return err
+	}
+	if value != nil && s.Integers.Changes > before.Changes { // the host has given back what it has rounded
+		rounded.Restore(s.Root, before.Entries)
+		s.Integers.Forget()
 	}
 	if s.Sent != nil {
 		if s.written.Root == nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/history"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
 	"github.com/agui-wasm/agui-wasm/core/internal/patch"
+	"github.com/agui-wasm/agui-wasm/core/internal/rounded"
 	"github.com/agui-wasm/agui-wasm/core/internal/shape"
 )
 
@@ -68,7 +69,7 @@ func Read(saved *jsonv.Value, parse func([]byte) (*jsonv.Value, *fault.Error)) (
 	if err := patch.Check(thread.State); err != nil {
 		return Thread{}, err
 	}
-	jsonv.RestoreIntegers(thread.State, tree.Get("integers"))
+	rounded.Restore(thread.State, tree.Get("integers").Members())
 	r := treeReader{History: history.New(nil), children: map[string][]child{}}
 	shown, err := r.Read(saved.Get("messages"))
 	if head := tree.GetStr("head"); head != "" {

@@ -176,7 +176,7 @@ func (t *Thread) save() {
 	})
 	if state := &t.State; state.Integers.Untold || state.PredictionsStale || t.opened || t.Tools.Memory.Unsaved != nil || w != nil {
 		if effect().Close(']'); state.Integers.Untold {
-			state.TellIntegers(w)
+			state.Integers.Tell(w, state.Root, state.Size)
 		}
 		if state.PredictionsStale {
 			state.WritePredicted(w.Key("predicted"))

@@ -11,6 +11,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/link"
 	"github.com/agui-wasm/agui-wasm/core/internal/protocol"
 	"github.com/agui-wasm/agui-wasm/core/internal/reduce"
+	"github.com/agui-wasm/agui-wasm/core/internal/rounded"
 	"github.com/agui-wasm/agui-wasm/core/internal/shape"
 )
 
@@ -222,7 +223,7 @@ func (t *Thread) prepared(request *jsonv.Value) *fault.Error {
 	if request.GetStr("threadId") == "" {
 		request.SetStr("threadId", t.serverThread())
 	}
-	jsonv.RestoreIntegers(request.Get("state"), t.State.Integers.List)
+	rounded.Restore(request.Get("state"), t.State.Integers.Entries)
 	w := t.Out.Body.Open('{').Members(request.SetStr("runId", t.response.runID).Set("messages", nil))
 	reshaped.WriteRequest(w.Key("messages"), history.Request{LeftToServer: func(call *history.Part) bool {
 		held := t.History.NewestCall(call.ID)

@@ -15,7 +15,6 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/history"
 	"github.com/agui-wasm/agui-wasm/core/internal/journal"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
-	"github.com/agui-wasm/agui-wasm/core/internal/patch"
 	"github.com/agui-wasm/agui-wasm/core/internal/reduce"
 	"github.com/agui-wasm/agui-wasm/core/internal/tools"
 )
@@ -63,7 +62,7 @@ func New() *Thread {
 	h := history.New(&out.Log)
 	t := &Thread{status: idle, resting: idle, interrupts: interrupts{history: h, out: out, shown: jsonv.NewArray()}}
 	t.Target = reduce.Target{Out: out, History: h, Tools: tools.New(out, h)}
-	t.State.Root, t.State.Integers, t.State.Journal = jsonv.NewObject(), new(patch.Integers), journal.Open(h)
+	t.State.Root, t.State.KeepsIntegers, t.State.Journal = jsonv.NewObject(), true, journal.Open(h)
 	return t
 }
 
@@ -98,8 +97,8 @@ func (t *Thread) advance() {
 		t.Out.Start(change.OpSet, change.Path{change.Key("hasOlder")}).Bool(older).Close(']')
 	}
 	t.showRunID()
-	if t.status != loading {
-		t.State.Integers.Tidy()
+	if t.State.Integers.Changes > 0 && t.status != loading { // what is saved at rest has no entries that are out of date
+		t.State.Integers.Forget()
 	}
 	if t.Tools.Stored && t.status != loading { // another tab may leave this branch, and then needs its changes
 		t.State.Journal.CloseRun(t.State.Root)

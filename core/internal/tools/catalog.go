@@ -51,8 +51,8 @@ func (d *Dispatcher) WriteTools(w *jsonv.Writer) {
 func validatesItself(tool *jsonv.Value) bool { return tool.Get("validates").IsTrue() }
 
 func checkArgs(tool *jsonv.Value, call *history.Part) string {
-	if large := jsonv.LargeIntegers(call.Args); large != nil {
-		return "the integer " + jsonv.Excerpt(large.At(0).At(0).Text()) + " is too large for JavaScript. Give it as a string"
+	if large := jsonv.LargeInteger(call.Args); large != nil {
+		return "the integer " + jsonv.Excerpt(large.Text()) + " is too large for JavaScript. Give it as a string"
 	}
 	if validatesItself(tool) {
 		return ""

@@ -24,7 +24,7 @@ export class Backlog {
       do: 'save',
       opened: true,
       steps: Array.isArray(steps) ? steps : [],
-      integers: Array.isArray(integers) ? integers : null,
+      integers: Array.isArray(integers) ? integers : [],
     });
   }
 

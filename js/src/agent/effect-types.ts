@@ -7,7 +7,7 @@ export interface SaveEffect {
   /** The thread has been replaced, so nothing from before counts. */
   opened?: true;
   steps: ((SavedStep & { headers?: object }) | string)[];
-  integers?: string[][] | null;
+  integers?: string[][];
   /** Go at the end of the last `integers`. */
   moreIntegers?: string[][];
   memory?: Record<string, string>;

@@ -6,7 +6,7 @@ import { FORMAT_VERSION, type State, withValue } from './preview.js';
 /** What the core has told us of a thread besides its state. Together they open it again, without the engine's help. */
 export class Tree {
   /** Grows in place. */
-  integers?: string[][];
+  integers: string[][] = [];
 
   private readonly steps = new Map<string, SavedStep>();
   private readonly headers = new Map<string, object>();
@@ -28,8 +28,8 @@ export class Tree {
         this.steps.set(step.key, step.headers ? withoutHeaders(step) : step);
       }
     }
-    if (integers !== undefined) this.integers = integers ?? undefined;
-    for (const entry of moreIntegers) this.integers?.push(entry);
+    if (integers) this.integers = integers;
+    for (const entry of moreIntegers) this.integers.push(entry);
     for (const key in memory) {
       if (memory[key]) this.memory[key] = memory[key];
       else delete this.memory[key];
@@ -46,7 +46,7 @@ export class Tree {
   /** Shares its data with the state. */
   saved(shown: State): SavedThread<unknown> {
     const { threadId, messages, agentState: state, interrupts, status, error } = this.real(shown);
-    const integers = this.integers?.slice();
+    const integers = this.integers.length ? this.integers.slice() : undefined;
     const steps = Array.from(this.steps.values()).sort((a, b) => (a.key < b.key ? -1 : 1));
     const thread = { threadId, messages, state, interrupts, status, error, steps, ...(integers && { integers }) };
     return { version: FORMAT_VERSION, ...thread };

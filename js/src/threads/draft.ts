@@ -47,7 +47,7 @@ export class Draft {
         if (step.id) this.keys.set(step.id, step.key);
       }
     }
-    if (integers !== undefined || moreIntegers) this.integers = { growing: this.outlet.tree.integers };
+    if (integers || moreIntegers) this.integers = { growing: this.outlet.tree.integers };
     this.head = head;
     for (const key in memory) if (key.startsWith(DECIDED)) this.set(CLAIM + key, memory[key] || undefined);
   }
@@ -71,7 +71,7 @@ export class Draft {
     }
     this.told.clear();
     const before = this.records.get(HEAD) as Head | undefined;
-    this.integers.copy ??= this.integers.growing?.slice();
+    if (this.integers.growing?.length) this.integers.copy ??= this.integers.growing.slice();
     const head: Head = { head: this.head, state, integers: this.integers.copy, written: this.written, status, error };
     if ((Object.keys(head) as (keyof Head)[]).some((key) => head[key] !== before?.[key])) this.set(HEAD, head);
   }

@@ -75,3 +75,10 @@ it('ids that round alike keep their rows when the thread is saved in mid-run', a
   other.importThread(exports[1]);
   expect(await nextRequest(other)).toContain(`"ids":[${ids[1]},${ids[0]}]`);
 });
+
+it('one that the server has removed is not saved', async () => {
+  const events = says('A', stateSnapshot({ id: 'ID', room: 'x'.repeat(1000) }), delta({ op: 'remove', path: '/id' }));
+  const { agent } = await chat([sse(events).replace('"ID"', LARGE)]);
+  await agent.send({ input: 'Q' });
+  expect(agent.exportThread()).not.toHaveProperty('integers');
+});

@@ -1,4 +1,4 @@
-package patch_test
+package rounded_test
 
 import (
 	"encoding/json"
@@ -11,6 +11,7 @@ import (
 	"github.com/agui-wasm/agui-wasm/core/internal/jsontest"
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
 	"github.com/agui-wasm/agui-wasm/core/internal/patch"
+	"github.com/agui-wasm/agui-wasm/core/internal/rounded"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -24,7 +25,7 @@ type roundingHost struct {
 
 func newRoundingHost(t *testing.T, text string) *roundingHost {
 	root := jsontest.Parse(t, text)
-	return &roundingHost{Document: patch.Document{Root: root, Size: root.Size(), Integers: new(patch.Integers)}}
+	return &roundingHost{Document: patch.Document{Root: root, Size: root.Size(), KeepsIntegers: true}}
 }
 
 func (h *roundingHost) apply(t *testing.T, operations string) {
@@ -37,7 +38,7 @@ func (h *roundingHost) hear(t *testing.T) {
 		return
 	}
 	w := new(jsonv.Writer).Open('{')
-	h.TellIntegers(w)
+	h.Integers.Tell(w, h.Root, h.Size)
 	var told struct{ Integers, MoreIntegers [][]string }
 	require.NoError(t, json.Unmarshal(w.Close('}').Bytes, &told))
 	if h.bytes += len(w.Bytes); told.MoreIntegers == nil {
@@ -47,12 +48,12 @@ func (h *roundingHost) hear(t *testing.T) {
 }
 
 func (h *roundingHost) reopened(t *testing.T) string {
-	var rounded any
-	require.NoError(t, json.Unmarshal(h.Root.Encode(), &rounded))
-	state, _ := json.Marshal(rounded)
+	var held any
+	require.NoError(t, json.Unmarshal(h.Root.Encode(), &held))
+	state, _ := json.Marshal(held)
 	list, _ := json.Marshal(h.list)
 	root := jsontest.Parse(t, string(state))
-	jsonv.RestoreIntegers(root, jsontest.Parse(t, string(list)))
+	rounded.Restore(root, jsontest.Parse(t, string(list)).Members())
 	return string(root.Encode())
 }
 
@@ -94,13 +95,4 @@ func TestTheListOfIntegersStaysAsSmallAsItsDocument(t *testing.T) {
 		h.apply(t, fmt.Sprintf(`[{"op":"replace","path":"/time","value":%d}]`, 1<<62+i))
 	}
 	assert.Len(t, h.list, 1)
-}
-
-func TestTidyDropsIntegersThatAreGone(t *testing.T) {
-	h := newRoundingHost(t, `{"room":"`+strings.Repeat("x", 1000)+`"}`)
-	h.apply(t, `[{"op":"add","path":"/id","value":9007199254740993}]`)
-	h.apply(t, `[{"op":"remove","path":"/id"}]`)
-	h.Integers.Tidy()
-	h.hear(t)
-	assert.Empty(t, h.list)
 }
