@@ -3,7 +3,6 @@ package jsonv
 import (
 	"bytes"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/agui-wasm/agui-wasm/core/internal/fault"
 )
@@ -50,7 +49,7 @@ type Parser struct {
 
 // Parse checks text and returns it as a value.
 func (p Parser) Parse(text []byte) (*Value, *fault.Error) {
-	if !p.IsUTF8 && !utf8.Valid(text) {
+	if !p.IsUTF8 {
 		text = ValidUTF8(text)
 	}
 	c, root := checker{text: text, willRead: p.WillRead}, new(Value)

@@ -2,6 +2,7 @@ package jsonv
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/buger/jsonparser"
 )
@@ -26,8 +27,13 @@ func Unescape(escaped, scratch []byte) []byte {
 	return text
 }
 
-// ValidUTF8 returns a copy of text with U+FFFD for its broken sequences.
-func ValidUTF8(text []byte) []byte { return bytes.ToValidUTF8(text, bytesOf("\uFFFD")) }
+// ValidUTF8 returns text, or a copy with U+FFFD for its broken sequences if it has any.
+func ValidUTF8(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	return bytes.ToValidUTF8(text, bytesOf("\uFFFD"))
+}
 
 // Excerpt returns the start of text, to be quoted in a message.
 func Excerpt(text []byte) string {

@@ -32,15 +32,17 @@ func (l *Link) nextDecoded() (*sse.Frame, *fault.Error) {
 	} else if event != nil || err != nil {
 		return event, err
 	}
-	var frames jsonv.Writer
 	frame, err := l.nextFrame()
-	for frames.Open('['); frame != nil; frame, err = l.nextFrame() {
-		frames.Open('[').Str(string(jsonv.ValidUTF8(frame.Data))).Str(string(jsonv.ValidUTF8([]byte(frame.Name)))).Close(']')
+	closes := func() bool { return l.ended && !d.closed && l.everFramed && !l.Lost() && !l.cutFrame }
+	if err != nil || frame == nil && !closes() {
+		return nil, err
 	}
-	closes := l.ended && !d.closed && l.everFramed && !l.Lost() && !l.cutFrame
-	if err == nil && (len(frames.Bytes) > 1 || closes) {
-		l.out.Do("decode", d.id).Key("frames").Value(jsonv.Raw(jsonv.Array, frames.Close(']').Bytes)).Flag("ends", closes).Close('}')
-		d.awaited, d.closed = d.awaited+1, d.closed || closes
+	w := l.out.Do("decode", d.id).Key("frames").Open('[')
+	for ; frame != nil; frame, err = l.nextFrame() {
+		w.Open('[').Str(string(jsonv.ValidUTF8(frame.Data))).Str(string(jsonv.ValidUTF8([]byte(frame.Name)))).Close(']')
 	}
+	ends := err == nil && closes()
+	w.Close(']').Flag("ends", ends).Close('}')
+	d.awaited, d.closed = d.awaited+1, d.closed || ends
 	return nil, err
 }

@@ -90,22 +90,24 @@ func Read(saved *jsonv.Value, parse func([]byte) (*jsonv.Value, *fault.Error)) (
 // chooseHead makes the path lead through a step, in a tree from a storage, which several tabs may have added to.
 // A step whose parent another tab has removed becomes an alternative to the first message.
 func chooseHead(records *jsonv.Value, head string) {
-	byKey, chosen := jsonv.NewObject(), jsonv.NewObject()
-	for _, member := range records.Members() {
-		byKey.Set(member.Value.GetStr("key"), member.Value)
+	list := records.Members()
+	places, parents := make(map[string]int, len(list)), make([]int, len(list))
+	for i, member := range list {
+		places[member.Value.GetStr("key")] = i + 1 // 0 stands for none
 	}
-	for _, member := range records.Members() {
-		if byKey.Get(member.Value.GetStr("parent")) == nil {
+	for i, member := range list {
+		if parents[i] = places[member.Value.GetStr("parent")]; parents[i] == 0 {
 			member.Value.Set("parent", nil)
 		}
 	}
-	for at := byKey.Get(head); at != nil && chosen.Get(at.GetStr("parent")) == nil; at = byKey.Get(at.GetStr("parent")) {
-		chosen.Set(at.GetStr("parent"), at)
+	chosen := make([]int, len(list)+1) // by the parent's place
+	for at := places[head]; at != 0 && chosen[parents[at-1]] == 0; at = parents[at-1] {
+		chosen[parents[at-1]] = at
 	}
-	for _, member := range records.Members() {
-		if choice := chosen.Get(member.Value.GetStr("parent")); choice == member.Value {
-			choice.Set("aside", nil)
-		} else if choice != nil {
+	for i, member := range list {
+		if choice := chosen[parents[i]]; choice == i+1 {
+			member.Value.Set("aside", nil)
+		} else if choice != 0 {
 			member.Value.Set("aside", jsonv.True())
 		}
 	}

@@ -27,7 +27,7 @@ export function callsBetween(root: string, shown: Fields, wanted: Fields): Field
 
   /** Writes a record or list anew. One that is too large starts in part, and is filled in by later calls. */
   const replace = (path: string, value: Fields): void => {
-    const size = sizeOf(value);
+    const size = sizeOf(value, VALUE_LIMIT);
     if (size <= VALUE_LIMIT) {
       write(path, value, size);
       return;
@@ -66,7 +66,7 @@ function outline(record: Fields): Fields {
   const share = VALUE_LIMIT / 2 / Object.keys(record).length;
   const small: Fields = {};
   for (const [name, value] of Object.entries(record)) {
-    small[name] = sizeOf(value) <= share ? value : typeof value === 'string' ? '' : Array.isArray(value) ? [] : {};
+    small[name] = sizeOf(value, share) <= share ? value : typeof value === 'string' ? '' : Array.isArray(value) ? [] : {};
   }
   return small;
 }

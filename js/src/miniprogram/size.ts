@@ -8,15 +8,16 @@ export const VALUE_LIMIT = 255_000;
 /** Less room than this holds nothing worth showing. */
 const LEAST_ROOM = 64;
 
-/** The UTF-8 bytes of a value's JSON. */
-export function sizeOf(value: unknown): number {
-  return length(JSON.stringify(value) ?? 'null');
+/** The UTF-8 bytes of a value's JSON. Counting is slow with no JIT, so past `most` this is only some larger number. */
+export function sizeOf(value: unknown, most = Infinity): number {
+  const text = JSON.stringify(value) ?? 'null';
+  return text.length > most ? text.length : length(text);
 }
 
 /** Returns the value itself if it fits, or else as much of it as does. */
 export function cut(value: unknown, room: number): unknown {
   if (typeof value === 'string') return cutText(value, room);
-  if (sizeOf(value) <= room) return value;
+  if (sizeOf(value, room) <= room) return value;
   return Array.isArray(value) ? cutList(value, room) : cutObject(value as Record<string, unknown>, room);
 }
 
