@@ -7,7 +7,7 @@ const CORE = 'github.com/agui-wasm/agui-wasm/core';
 const JSONPARSER = 'github.com/buger/jsonparser';
 
 // Inlining makes code larger, so it is off where events do not pass.
-const COLD_PACKAGES = ['clock', 'history', 'journal', 'rounded', 'saved', 'schema', 'thread', 'tools'];
+const COLD_PACKAGES = ['clock', 'history', 'journal', 'link', 'rounded', 'saved', 'schema', 'thread', 'tools'];
 
 const NO_FMT = `package fmt
 

@@ -71,6 +71,11 @@ export const RESPONSE_SHAPES: Record<string, Shape> = {
   citations: turn(500, (n) => times(n, (value) => ({ type: 'CUSTOM', name: 'source', value })), partsBesidesInput, {
     plugin: { keepCustom: ['source'] },
   }),
+  'tokens that each bring new metadata': turn(
+    300,
+    (n) => times(n, (i) => ({ ...say('m', 'x'), metadata: { [`key${i}`]: i } })),
+    (agent) => Object.keys(agent.getState().messages[1].metadata ?? {}).length,
+  ),
   interrupts: turn(
     200,
     (n) => {

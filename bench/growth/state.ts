@@ -29,6 +29,11 @@ export const STATE_SHAPES: Record<string, Shape> = {
     (n) => [list(0), ...times(n, (i) => delta(put('add', '/list/0', i)))],
     items,
   ),
+  'a list that gains at the front and loses at the end': turn(
+    1000,
+    (n) => [list(n), delta(...times(n, (i) => [put('add', '/list/0', i), remove(`/list/${n}`)]).flat())],
+    items,
+  ),
   'keys removed in one delta': turn(
     1000,
     (n) => [snapshot({ map: wide(2 * n) }), delta(...times(n, (i) => remove(`/map/key${scattered(i, n)}`)))],

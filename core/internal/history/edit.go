@@ -146,8 +146,12 @@ func (h *History) Rename(it *Item) {
 }
 
 func (h *History) showEntry(it *Item, key string, value *jsonv.Value) {
-	s := it.Step
-	h.show(s, value, change.Key("wire"), change.Index(it.index-len(s.Items)+len(s.listed())), change.Key(key))
+	h.show(it.Step, value, append(it.entryPath(), change.Key(key))...)
+}
+
+// entryPath leads from an item's message to its entry in "wire".
+func (it *Item) entryPath() change.Path {
+	return append(make(change.Path, 0, 4), change.Key("wire"), change.Index(it.index-len(it.Step.Items)+len(it.Step.listed())))
 }
 
 // SetField changes one of an item's Fields.
@@ -217,8 +221,12 @@ func (h *History) startText(p *Part, escaped []byte) {
 }
 
 func (h *History) showPart(p *Part, key string, value *jsonv.Value) {
+	h.showInPart(p, value, change.Key("parts"), change.Index(p.index), change.Key(key))
+}
+
+func (h *History) showInPart(p *Part, value *jsonv.Value, path ...change.Step) {
 	if p.Held() {
-		h.show(p.Item.Step, value, change.Key("parts"), change.Index(p.index), change.Key(key))
+		h.show(p.Item.Step, value, path...)
 		p.changed, h.pending.stale = true, h.pending.stale || p.Fields.Get("pending") != nil
 	}
 }
@@ -257,17 +265,4 @@ func (h *History) Fail(p *Part, message string) {
 	h.Set(p, "pending", nil)
 	h.Set(p, "error", jsonv.NewString(message))
 	h.SetStatus(p, OutputError)
-}
-
-// Merged returns metadata with more merged into it, one level deep. It changes neither.
-func Merged(metadata, more *jsonv.Value) *jsonv.Value {
-	if metadata == nil {
-		return more
-	}
-	for _, member := range more.Members() {
-		if !jsonv.SameText(metadata.Get(member.Key), member.Value) {
-			return jsonv.NewObject().Merge(metadata).Merge(more)
-		}
-	}
-	return metadata
 }

@@ -212,7 +212,12 @@ func (v *Value) Insert(i int, value *Value) {
 
 // Remove deletes an array's item i.
 func (v *Value) Remove(i int) {
-	if v.Len(); v.holes == 0 {
+	if last := v.Len() - 1; i == last && (v.holes == 0 || v.wide.gap <= i) { // the gap stays, for a list that changes at both ends
+		v.member(i).Value = nil
+		v.members = v.members[:len(v.members)-1]
+		return
+	}
+	if v.holes == 0 {
 		v.wide = &wide{gap: i}
 	}
 	v.moveGap(i)

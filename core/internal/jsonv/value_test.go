@@ -72,6 +72,9 @@ func TestRandomEditsToAWideArray(t *testing.T) {
 	random, array, want := rand.New(rand.NewPCG(1, 2)), jsonv.NewArray(), []int{}
 	for n := range 20_000 {
 		at, growing := random.IntN(len(want)+1), n/500%2 == 0
+		if random.IntN(4) == 0 {
+			at = max(len(want)-1, 0)
+		}
 		switch choice := random.IntN(100); {
 		case choice == 0:
 			for i, member := range array.Members() {

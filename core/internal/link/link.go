@@ -194,13 +194,14 @@ func (l *Link) Write(chunk []byte) {
 		}
 		return
 	}
+	room := keptBodySize - len(l.body)
 	if !l.framed {
-		l.body = append(l.body, chunk[:min(len(chunk), keptBodySize-len(l.body))]...)
+		l.body = append(l.body, chunk[:min(len(chunk), room)]...)
 	}
 	if !l.refused() {
 		l.parser.Write(chunk)
 	}
-	if len(l.body) == keptBodySize && (l.refused() || !looksLikeEvents(l.body)) {
+	if len(l.body) == keptBodySize && (l.refused() || room > 0 && !looksLikeEvents(l.body)) {
 		l.ended = true
 	}
 }

@@ -98,12 +98,14 @@ func (r *Reducer) addCall(s *callStream) {
 }
 
 func (r *Reducer) mergeCallMetadata(s *callStream, e *protocol.Event) {
-	if e.Metadata == nil {
-		return
-	}
-	s.metadata = history.Merged(s.metadata, e.Metadata)
-	if s.part != nil {
-		r.History.Set(s.part, "metadata", s.metadata)
+	switch {
+	case e.Metadata == nil:
+	case s.part != nil:
+		r.History.MergeCallMetadata(s.part, e.Metadata)
+	case s.metadata == nil:
+		s.metadata = e.Metadata.Clone()
+	default:
+		s.metadata.Merge(e.Metadata)
 	}
 }
 

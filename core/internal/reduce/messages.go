@@ -61,7 +61,7 @@ func ownerField(owner string) *jsonv.Value {
 
 func (r *Reducer) mergeMetadata(it *history.Item, e *protocol.Event) {
 	if e.Metadata != nil {
-		r.History.SetField(it, "metadata", history.Merged(it.Fields.Get("metadata"), e.Metadata))
+		r.History.MergeMetadata(it, e.Metadata)
 	}
 }
 

@@ -51,7 +51,7 @@ func (r *Reducer) takeResult(call *history.Part, result *history.Item) {
 	default:
 		held := call.Answer
 		if metadata := fields.Get("metadata"); metadata != nil {
-			h.SetField(held, "metadata", history.Merged(held.Fields.Get("metadata"), metadata))
+			h.MergeMetadata(held, metadata)
 		}
 		if h.SetField(held, "subagentRunId", fields.Get("subagentRunId")); !jsonv.Equal(held.Result, content) {
 			held.Result = content

@@ -66,7 +66,8 @@ function outline(record: Fields): Fields {
   const share = VALUE_LIMIT / 2 / Object.keys(record).length;
   const small: Fields = {};
   for (const [name, value] of Object.entries(record)) {
-    small[name] = sizeOf(value, share) <= share ? value : typeof value === 'string' ? '' : Array.isArray(value) ? [] : {};
+    small[name] =
+      sizeOf(value, share) <= share ? value : typeof value === 'string' ? '' : Array.isArray(value) ? [] : {};
   }
   return small;
 }

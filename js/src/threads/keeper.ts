@@ -70,11 +70,12 @@ export class Keeper {
     if (saved) draft.note(saved);
     if (command?.do === 'setAgentState' && !isHandlerRunning(state.messages))
       draft.written = withWrite(draft.written, command.path as string[]);
-    if (originOf(command) === 'storage') {
+    const origin = originOf(command);
+    if (origin === 'storage') {
       replica.opened();
       this.wanted = true;
     }
-    if (originOf(command) === 'storage' || originOf(command) === 'options' || command?.do === 'reset') {
+    if (origin === 'storage' || origin === 'options' || command?.do === 'reset') {
       if (this.behind) this.syncSoon();
     } else if (saved || state !== before) {
       replica.replaces ||= command?.do === 'importThread' && !command.from;

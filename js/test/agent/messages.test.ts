@@ -320,3 +320,25 @@ describe('progress', () => {
     });
   });
 });
+
+it('merges the metadata of each event into its own message or call', async () => {
+  const noting = (events, notes) => events.map((event, i) => ({ ...event, metadata: notes[i] }));
+  const notes = [{ a: 1 }, { b: { c: 2 }, a: 3 }, { b: { d: 4 } }];
+  const merged = { a: 3, b: { d: 4 } };
+  const { agent, requests } = await chat([
+    run(
+      noting(text('u', 'Hm').with(0, { type: 'TEXT_MESSAGE_START', messageId: 'u', role: 'user' }), notes),
+      noting(text('first', 'Hi'), [{ a: 1 }]),
+      noting(text('m', 'Hi'), notes),
+      noting(call('c', 'f', '{}', 'm'), notes),
+      result('c', 'ok'),
+    ),
+  ]);
+  await agent.send({ input: 'hi' });
+  const [, said, answer] = agent.getState().messages;
+  const expected = [merged, { a: 1 }, merged, merged];
+  expect([said, answer, answer.wire[1], partOf(agent, 'c')].map(({ metadata }) => metadata)).toEqual(expected);
+  await agent.send({});
+  const sent = requests[1].messages.slice(1, 4);
+  expect([...sent, sent[2].toolCalls[0]].map(({ metadata }) => metadata)).toEqual(expected);
+});
