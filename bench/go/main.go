@@ -19,7 +19,7 @@ import (
 
 var (
 	binaryPath = flag.String("wasm", "../dist/agui.wasm", "the binary")
-	minRounds  = flag.Int("min", 4, "the least number of turns for each job and engine")
+	minRounds  = flag.Int("min", 12, "the least number of turns for each job and engine, of which the first few may grow the memory")
 	maxRounds  = flag.Int("max", 24, "the most")
 	budget     = flag.Duration("budget", time.Second, "the time for each job")
 )
