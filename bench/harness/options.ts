@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { namesOf, OPERATIONS, WORKLOADS } from '../workloads/index.js';
+import { WHOLE } from '../workloads/whole.js';
 
 export const SECTIONS = [
   'peers',
@@ -19,7 +20,7 @@ export type Section = (typeof SECTIONS)[number];
 
 /** The sections that `--only` applies to. */
 const BY_WORKLOAD: Section[] = ['peers', 'width', 'scaling', 'go'];
-const WORKLOAD_NAMES: string[] = [...namesOf(WORKLOADS), ...OPERATIONS];
+const WORKLOAD_NAMES: string[] = [...namesOf(WORKLOADS), ...namesOf(WHOLE), ...OPERATIONS];
 
 const USAGE = `Usage: npm run bench -- [SECTION...] [--seed N] [--only WORKLOAD]... [--quick]
   SECTION   ${SECTIONS.join(', ')}

@@ -8,16 +8,18 @@ import { race, type Trial } from '../harness/timing.js';
 import { FEATURES } from '../workloads/features.js';
 import { LARGE, namesOf, OPERATIONS, workload } from '../workloads/index.js';
 import { messages } from '../workloads/pieces.js';
+import { WHOLE } from '../workloads/whole.js';
 import { seeded } from '../workloads/workload.js';
 
 const BUDGET = { warmUpMs: 1000, measureMs: 2000 };
+const SIZES = Object.entries({ small: 1, large: LARGE });
 const HISTORIES = [100, 1000];
 
 async function features(): Promise<void> {
   const rows: string[][] = [];
   for (const name of chosen(namesOf(FEATURES))) {
     const least = name === 'attachment' ? 1 : 2;
-    for (const [size, scale] of Object.entries({ small: 1, large: LARGE })) {
+    for (const [size, scale] of SIZES) {
       const { cells, speedUp } = await contest(workload(name, options.seed, scale), BUDGET);
       rows.push([name, size, ...cells, target(`${least}x`, speedUp >= least)]);
     }
@@ -25,6 +27,23 @@ async function features(): Promise<void> {
   const sizes =
     'The attachment is a file of 0.5 or 5 MB, in this turn or an earlier one, and the snapshot restates 100 or 1,000 messages.';
   printTable('Other features', `${CONTEST_METHOD} ${sizes}`, ['Workload', 'Size', ...CONTEST_COLUMNS, 'Target'], rows);
+}
+
+async function wholeEvents(): Promise<void> {
+  const rows: string[][] = [];
+  for (const name of chosen(namesOf(WHOLE))) {
+    for (const [size, scale] of SIZES) {
+      const { cells } = await contest(WHOLE[name](seeded(options.seed), scale), BUDGET);
+      rows.push([name, size, ...cells]);
+    }
+  }
+  printTable(
+    'One large event',
+    'The same for a response that is not streamed: a text of 1,000 or 10,000 tokens; arguments, a result or a state of ' +
+      '100 or 1,000 rows; a snapshot of as many messages that the client did not have.',
+    ['Workload', 'Size', ...CONTEST_COLUMNS],
+    rows,
+  );
 }
 
 const parsing =
@@ -70,5 +89,6 @@ async function operations(): Promise<void> {
 
 export async function run(): Promise<void> {
   await features();
+  await wholeEvents();
   await operations();
 }

@@ -43,6 +43,7 @@ func (m *Mirror) Apply(reply []byte) (others []any, err error) {
 	}
 	list, _ := decoded.([]any)
 	var path []any
+	var operand any
 	for _, entry := range list {
 		if text, repeats := entry.(string); repeats {
 			return others, m.Repeat([]byte(text))
@@ -57,7 +58,10 @@ func (m *Mirror) Apply(reply []byte) (others []any, err error) {
 			m.last = nil
 		}
 		m.last = append(m.last, entry)
-		if path, err = m.change(path, fields, fields[len(fields)-1]); err != nil {
+		if given := fields[len(fields)-1]; given != nil || core.Operation(integer(fields[0])) != core.OpAppend {
+			operand = given
+		}
+		if path, err = m.change(path, fields, operand); err != nil {
 			return nil, fmt.Errorf("%w, in %s", err, reply)
 		}
 	}

@@ -59,7 +59,7 @@ func TestTokensInARowBecomePlainText(t *testing.T) {
 
 	log.StartText(owner, []byte("1"), member("a"), member("b"))
 	assert.True(t, log.ContinueText(owner, []byte("2")))
-	assert.Equal(t, `[[1,0,"value","a","12"],[1,1,"b","12"]]`, reply())
+	assert.Equal(t, `[[1,0,"value","a","12"],[1,1,"b",null]]`, reply())
 
 	assert.Empty(t, reply())
 	assert.True(t, log.ContinueText(owner, []byte(`\n`)))

@@ -13,7 +13,7 @@ type Operation int
 // The operations. The host's applier has the same numbers.
 const (
 	OpSet    Operation = iota // operand: the new value
-	OpAppend                  // operand: text to add to a string
+	OpAppend                  // operand: text to add to a string, or null for that of the change before
 	OpSplice                  // operand: [count to remove, items to insert...]
 	OpDelete                  // operand: null
 	OpJoin                    // operand: null; the member becomes the text of its parent's text parts
@@ -187,8 +187,9 @@ func (l *Log) flushText() {
 	if len(l.run.text) == 0 {
 		return
 	}
-	for _, path := range l.run.paths {
-		l.start(OpAppend, path).Escaped(l.run.text).Close(']')
+	l.start(OpAppend, l.run.paths[0]).Escaped(l.run.text).Close(']')
+	for _, path := range l.run.paths[1:] {
+		l.start(OpAppend, path).Literal("null").Close(']')
 	}
 	l.run.text = l.run.text[:0]
 }

@@ -224,6 +224,7 @@ func (h *History) reviseCall(held, given *Part) *Part {
 		old.Step.fill(fresh.Items, fresh.Parts)
 	}
 	held.Name, held.Text, held.Args, held.Status, held.Fields, held.Answer = given.Name, given.Text, given.Args, given.Status, given.Fields, answer
+	held.soundLength = 0
 	if answer != nil {
 		answer.Call = held
 	}

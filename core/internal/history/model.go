@@ -159,6 +159,8 @@ type Part struct {
 	standIn  string // what requests have said in place of its answer
 	previous *Part  // the call before it with the same id
 	twin     *Part
+	// soundLength is how long Text was when it was last found to be JSON.
+	soundLength int
 }
 
 // Dispatch is what the agent remembers of a call while it lives. None of it is saved.

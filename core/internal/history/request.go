@@ -79,15 +79,22 @@ func (h *History) writeAssistant(out *jsonv.Writer, it *Item, leftToServer func(
 	if it.open(out); it.verbatim == nil {
 		out.Key("toolCalls").Open('[')
 		for _, call := range calls {
-			arguments := call.Text
-			if _, err := jsonv.ParseEscaped(arguments); err != nil {
-				arguments = []byte("{}")
-			}
-			call.writeCall(out, arguments)
+			call.writeCall(out, call.soundArguments())
 		}
 		out.Close(']')
 	}
 	h.writeAnswers(out.Close('}'), calls, leftToServer)
+}
+
+// soundArguments returns a call's text, or {} if that is not JSON. Every later request asks again.
+func (p *Part) soundArguments() []byte {
+	if len(p.Text) == 0 || len(p.Text) != p.soundLength {
+		if _, err := jsonv.ParseEscaped(p.Text); err != nil {
+			return []byte("{}")
+		}
+		p.soundLength = len(p.Text)
+	}
+	return p.Text
 }
 
 func (h *History) writeAnswers(out *jsonv.Writer, calls []*Part, leftToServer func(*Part) bool) {

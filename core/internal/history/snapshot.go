@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"slices"
 
 	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
@@ -248,6 +249,7 @@ func (m *merger) matchByText() {
 		return jsonv.Digest(jsonv.Appended(jsonv.Appended(nil, jsonv.NewString(it.Role)), jsonv.Raw(jsonv.String, it.Text())))
 	}
 	var omitted map[int][]*Item
+	longest := 0 // that one of those could be stated as, which spares most digests of a history that is new to us
 	for _, it := range m.stated {
 		if it.twin != nil {
 			continue
@@ -256,10 +258,17 @@ func (m *merger) matchByText() {
 			omitted = map[int][]*Item{}
 			eachItem(m.Path[:m.End()], func(held *Item) {
 				if held.twin == nil && held.Call == nil && !held.trimmed && !m.spared[held] {
-					text := held.Step.Rewritten.Get(held.ID).Int(key(held))
+					sentAs := held.Step.Rewritten.Get(held.ID)
+					if longest = max(longest, len(held.Text())*len(`\u0000`)); sentAs != nil {
+						longest = math.MaxInt
+					}
+					text := sentAs.Int(key(held))
 					omitted[text] = append(omitted[text], held)
 				}
 			})
+		}
+		if len(it.Text()) > longest {
+			continue
 		}
 		if text := key(it); text != 0 && len(omitted[text]) > 0 {
 			it.twin, omitted[text] = omitted[text][0], omitted[text][1:]

@@ -75,6 +75,9 @@ func (v *Value) Within(depth int) bool {
 	case depth <= 0:
 		return false
 	case v.text != nil:
+		if v.height > 0 {
+			return int(v.height) <= depth
+		}
 		if len(v.text) <= 2*depth {
 			return true
 		}
@@ -108,5 +111,7 @@ func (v *Value) Clone() *Value {
 	case v.kind >= Array && v.text == nil:
 		return Raw(v.kind, v.Encode())
 	}
-	return Raw(v.kind, v.text)
+	clone := Raw(v.kind, v.text)
+	clone.height = v.height
+	return clone
 }

@@ -74,6 +74,7 @@ type checker struct {
 	escapes  Escapes
 	err      *fault.Error
 	slab     slab
+	lowest   int // the least depth that was left at the start of a container
 	// sizes has, by depth, how many members the last container had. Its neighbours tend to have as many.
 	sizes [8]uint8
 }
@@ -111,7 +112,12 @@ func (c *checker) value(start, depth int, into *Value, split bool) int {
 			into.kind = kind
 			return c.container(start, depth, into)
 		}
-		end = c.container(start, depth, nil)
+		if into != nil {
+			c.lowest = depth
+		}
+		if end = c.container(start, depth, nil); into != nil {
+			into.height = uint16(depth - c.lowest + 1)
+		}
 	default:
 		if end = scanLiteral(text, start); end == start {
 			return c.fail(start)
@@ -129,6 +135,7 @@ func (c *checker) container(start, depth int, into *Value) int {
 		c.err = TooDeep()
 		return -1
 	}
+	c.lowest = min(c.lowest, depth)
 	text := c.text
 	closer := text[start] + 2 // '{' and '[' are two before their closers
 	i := SkipSpace(text, start+1)

@@ -30,6 +30,7 @@ const (
 type Value struct {
 	kind    Kind
 	plain   bool   // it is a string that is known to have no escapes
+	height  uint16 // how deep the containers in its text nest, or 0 if that is not known
 	holes   int32  // how many of the members are vacant, and have no value
 	text    []byte // without quotes for a string; nil for an expanded container
 	members []Member

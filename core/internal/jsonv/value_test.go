@@ -137,3 +137,14 @@ func TestWithinCountsContainersReadOrNot(t *testing.T) {
 		plain(value)
 	}
 }
+
+func TestWithinKnowsTheDepthOfEachParsedMember(t *testing.T) {
+	root, err := jsonv.Parser{Depth: jsonv.MaxDepth, WillRead: func(string) bool { return false }}.Parse([]byte(`{"a":[[],[{"b":[]}],[]],"c":{}}`))
+	require.Nil(t, err)
+	for key, depth := range map[string]int{"a": 4, "c": 1} {
+		for _, value := range []*jsonv.Value{root.Get(key), root.Get(key).Clone()} {
+			assert.True(t, value.Within(depth), key)
+			assert.False(t, value.Within(depth-1), key)
+		}
+	}
+}

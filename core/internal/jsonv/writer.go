@@ -169,4 +169,6 @@ func (v *Value) Stringify() *Value {
 }
 
 // ParseEscaped parses the JSON text held in the body of a string.
-func ParseEscaped(body []byte) (*Value, *fault.Error) { return Parse(Unescape(body, nil)) }
+func ParseEscaped(body []byte) (*Value, *fault.Error) {
+	return Parser{Depth: MaxDepth, IsUTF8: true}.Parse(Unescape(body, nil))
+}

@@ -63,6 +63,9 @@ func (p *Parser) Write(text []byte, log *change.Log, path change.Path) {
 	if p.carried != nil {
 		text, p.carried = append(p.carried, text...), nil
 	}
+	if p.State == Empty && p.readWhole(text) {
+		return
+	}
 	for i := 0; i < len(text) && p.State < Broken; {
 		switch p.expect {
 		case moreKey, moreString:
@@ -75,6 +78,19 @@ func (p *Parser) Write(text []byte, log *change.Log, path change.Path) {
 			}
 		}
 	}
+}
+
+// readWhole takes an object that comes in one piece, as it does from many servers, without building it.
+func (p *Parser) readWhole(text []byte) bool {
+	if len(text) == 0 || text[len(text)-1] != '}' {
+		return false
+	}
+	root, err := jsonv.Parser{Depth: jsonv.MaxDepth, IsUTF8: true}.Parse(bytes.Clone(text))
+	if err == nil {
+		p.show(root)
+		p.endValue()
+	}
+	return err == nil
 }
 
 // readToken returns how many bytes it used.

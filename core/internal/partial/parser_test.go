@@ -88,7 +88,12 @@ func agreeWithAWholeParse(t *testing.T, text string, pieceSize uint8) {
 	require.Equal(t, uncut.State, cut.State)
 	want, err := jsonv.Parse([]byte(text))
 	require.Equal(t, err == nil, cut.State == partial.Complete, "state %d, error %v", cut.State, err)
-	for _, parser := range []*partial.Parser{uncut, cut} {
+	parsers := []*partial.Parser{uncut, cut}
+	if strings.HasSuffix(text, "}") {
+		parsers = append(parsers, parse(t, text, len(text)))
+	}
+	for _, parser := range parsers {
+		require.Equal(t, err == nil, parser.State == partial.Complete)
 		if err == nil {
 			require.Equal(t, fixture.Decode(t, want.Encode()), fixture.Decode(t, parser.Root.Encode()))
 		}
@@ -109,4 +114,13 @@ func TestJSONTestSuiteACharacterAtATime(t *testing.T) {
 	for name, text := range fixture.PublicData(t, "json", "y_*.json") {
 		t.Run(name, func(t *testing.T) { agreeWithAWholeParse(t, string(text), 0) })
 	}
+}
+
+func TestAnObjectInOnePieceIsOneChange(t *testing.T) {
+	var parser partial.Parser
+	replica := jsontest.NewReplica(t, []byte("null"))
+	parser.Write([]byte(`{"a":[1,{"b":"c"}]}`), &replica.Log, replica.Path())
+	_, reply := replica.Sync(t)
+	assert.JSONEq(t, `[[0,0,"value",{"a":[1,{"b":"c"}]}]]`, reply)
+	assert.Equal(t, partial.Complete, parser.State)
 }

@@ -45,6 +45,7 @@ export class Unread {
 export function applyChanges(state: State, list: readonly unknown[], unread: Unread): State {
   // The containers on the last change's path, of which the next shares the start.
   let along: Container[] | undefined;
+  let operand: unknown;
   for (const change of list) {
     if (!Array.isArray(change)) continue;
     along ??= [copyOf(state) as unknown as Container];
@@ -61,8 +62,9 @@ export function applyChanges(state: State, list: readonly unknown[], unread: Unr
       container = along[++depth] = child;
     }
     const key = keyOf(change[last]);
-    if (change[0] === COPY) unread.share(put(container, key, valueAt(along[0], change[last + 1])));
-    else apply(change[0], container, key, change[last + 1]);
+    if (change[0] !== APPEND || change[last + 1] !== null) operand = change[last + 1];
+    if (change[0] === COPY) unread.share(put(container, key, valueAt(along[0], operand as Key[])));
+    else apply(change[0], container, key, operand);
   }
   return along ? (along[0] as unknown as State) : state;
 }

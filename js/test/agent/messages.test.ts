@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { hold } from '../support/server.js';
-import { call, finished, reasoning, result, run, started, text } from '../support/streams.js';
+import { call, finished, reasoning, result, run, sse, started, text } from '../support/streams.js';
 import { allParts, chat, concluding, frontend, lines, partOf, shown, speaking, until, untilSaid } from './harness.js';
 
 const snapshot = (messages) => ({ type: 'MESSAGES_SNAPSHOT', messages });
@@ -341,4 +341,25 @@ it('merges the metadata of each event into its own message or call', async () =>
   await agent.send({});
   const sent = requests[1].messages.slice(1, 4);
   expect([...sent, sent[2].toolCalls[0]].map(({ metadata }) => metadata)).toEqual(expected);
+});
+
+it('sends {} once arguments that were sound are replaced by broken ones of the same length', async () => {
+  const { agent, requests } = await chat([run(call('c', 'f', '{"n":1}'), result('c', 'ok'))]);
+  await agent.send({ input: 'hi' });
+  await agent.send({ input: 'again' });
+  agent.setMessages(JSON.parse(JSON.stringify(agent.getState().messages).replace(':1}"', ':1,"')));
+  await agent.send({ input: 'and again' });
+  expect(requests.slice(1).map(({ messages }) => messages[1].toolCalls[0].function.arguments)).toEqual([
+    '{"n":1}',
+    '{}',
+  ]);
+});
+
+it('knows a message by its text when a snapshot renames it and escapes every character', async () => {
+  const stated = run(snapshot([{ id: 'theirs', role: 'user', content: 'TEXT' }]));
+  const { agent } = await chat([sse(stated).replace('TEXT', '\\u0068\\u0069')]);
+  const sending = agent.send({ input: 'hi' });
+  const [{ id }] = agent.getState().messages;
+  await sending;
+  expect(agent.getState().messages).toMatchObject([{ id, wireId: 'theirs', content: 'hi' }]);
 });
