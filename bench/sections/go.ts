@@ -1,6 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { Readable } from 'node:stream';
 import type { AgentChatState } from 'agui-wasm';
 import { historyOf } from '../clients/client.js';
 import { attachmentsOf, outcomeOf } from '../clients/snapshot.js';
@@ -35,15 +33,17 @@ const jobOf = (name: string, work: Workload): string =>
   });
 
 /** Results are checked only once the program has ended, so that nothing competes with it. */
-async function play(works: Map<string, Workload>): Promise<Pick<Turn, 'name' | 'engine' | 'ms'>[]> {
+function play(works: Map<string, Workload>): Pick<Turn, 'name' | 'engine' | 'ms'>[] {
   const printed = execFileSync('go', ['run', './go', '-wasm', BINARY, ...(options.quick ? ['-max', '1'] : [])], {
     input: Array.from(works, ([name, work]) => jobOf(name, work)).join('\n'),
     stdio: ['pipe', 'pipe', 'inherit'],
     maxBuffer: 2 ** 31,
   });
   const turns = [];
-  for await (const line of createInterface(Readable.from(printed))) {
-    const { name, engine, ms, state, request }: Turn = JSON.parse(line);
+  // A line at a time, as the whole is longer than a string may be.
+  for (let from = 0, end = 0; from < printed.length; from = end + 1) {
+    end = printed.indexOf('\n', from);
+    const { name, engine, ms, state, request }: Turn = JSON.parse(printed.toString('utf8', from, end));
     check(`${engine}, ${name}`, outcomeOf(state, request), works.get(name) as Workload);
     turns.push({ name, engine, ms });
   }
@@ -55,7 +55,7 @@ export async function run(): Promise<void> {
   const names = chosen(namesOf(WORKLOADS)).filter((name) => name !== 'listener');
   if (!names.length) return;
   const works = new Map(names.map((name) => [name, workload(name, options.seed, name in FEATURES ? LARGE : 1)]));
-  const turns = await play(works);
+  const turns = play(works);
   const rows = Array.from(works, ([name, { events }]) => {
     const times = ENGINES.map((engine) => {
       const all = turns.filter((turn) => turn.name === name && turn.engine === engine).map(({ ms }) => ms);

@@ -5,7 +5,11 @@
 // the first `shared` steps of the previous change in the same reply, then its own.
 package change
 
-import "github.com/agui-wasm/agui-wasm/core/internal/jsonv"
+import (
+	"slices"
+
+	"github.com/agui-wasm/agui-wasm/core/internal/jsonv"
+)
 
 // Operation says what a change does to the member that its path ends at.
 type Operation int
@@ -52,7 +56,11 @@ type Log struct {
 	w        jsonv.Writer
 	previous Path
 	run      textRun
+	removal  removal
 }
+
+// removal is the latest splice that only removes, whose count lies between from and the end of its change.
+type removal struct{ count, from, end int }
 
 // textRun gathers consecutive appends to the same strings.
 type textRun struct {
@@ -65,7 +73,7 @@ type textRun struct {
 
 // Begin starts a reply in buffer, which is borrowed until Finish.
 func (l *Log) Begin(buffer []byte) {
-	l.w.Bytes = append(buffer[:0], '[')
+	l.w.Bytes, l.removal = append(buffer[:0], '['), removal{}
 	l.previous = l.previous[:0]
 }
 
@@ -160,11 +168,25 @@ func (l *Log) Append(path Path, escaped []byte) {
 
 // Splice records the removal of items from the index that path ends at, and the insertion of others.
 func (l *Log) Splice(path Path, remove int, insert ...*jsonv.Value) {
+	if len(insert) == 0 {
+		l.remove(path, remove)
+		return
+	}
 	w := l.Start(OpSplice, path).Open('[').Int(remove)
 	for _, item := range insert {
 		w.Value(item)
 	}
 	w.Close(']').Close(']')
+}
+
+// remove joins removals in a row from one index, as the host moves the rest of the list for each.
+func (l *Log) remove(path Path, count int) {
+	if last := l.removal; last.end == len(l.w.Bytes) && l.run.owner == nil && slices.Equal(path, l.previous) {
+		l.w.Bytes, count = l.w.Bytes[:last.from], count+last.count
+	} else {
+		l.removal.from = len(l.Start(OpSplice, path).Open('[').Bytes)
+	}
+	l.removal.count, l.removal.end = count, len(l.w.Int(count).Close(']').Close(']').Bytes)
 }
 
 // StartText records text added to each of the strings at paths, on behalf of owner.
@@ -202,6 +224,7 @@ func (l *Log) endRun() {
 // Mark returns a point that Rollback can return to.
 func (l *Log) Mark() int {
 	l.endRun()
+	l.removal = removal{}
 	return len(l.w.Bytes)
 }
 

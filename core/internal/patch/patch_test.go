@@ -165,3 +165,14 @@ func TestSizeStaysTrueWhileValuesAreCopiedReadAndRemoved(t *testing.T) {
 	}
 	assert.Equal(t, len(document.Root.Encode()), document.Size)
 }
+
+func TestRemovalsInARowAreOneChange(t *testing.T) {
+	const first, second = `{"op":"remove","path":"/0"}`, `{"op":"remove","path":"/1"}`
+	root := jsontest.Parse(t, `[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14]`)
+	document, replica := patch.Document{Root: root, Size: root.Size()}, jsontest.NewReplica(t, root.Encode())
+	require.Nil(t, document.Apply(jsontest.Parse(t, "["+strings.Repeat(first+",", 11)+second+"]"), &replica.Log, replica.Path()))
+	require.NotNil(t, document.Apply(jsontest.Parse(t, "["+second+","+second+","+second+"]"), &replica.Log, replica.Path()))
+	_, reply := replica.Sync(t)
+	assert.JSONEq(t, `[[2,0,"value",0,[11]],[2,1,1,[1]]]`, reply)
+	replica.Expect(t, document.Root)
+}
