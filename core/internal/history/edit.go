@@ -240,7 +240,9 @@ func (h *History) Set(p *Part, key string, value *jsonv.Value) {
 	if key == "pending" && before == nil && p.Held() {
 		h.addPending(p)
 	}
-	h.pending.settled = h.pending.settled || key == "pending" && value == nil
+	if key == "pending" && value == nil {
+		h.pending.settled, p.changed = true, true
+	}
 	h.showPart(p, key, value)
 	h.Size += value.Size() - before.Size()
 	p.Fields = With(p.Fields, key, value)

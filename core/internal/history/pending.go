@@ -11,7 +11,7 @@ import (
 // pendingCalls is what pendingToolCalls lists. The host takes each from its message, so none is written twice.
 type pendingCalls struct {
 	calls []*Part
-	// settled is set if some of them no longer wait.
+	// settled is set if some of them no longer wait. Those are marked as changed.
 	settled bool
 	// shown is the host's list, and stale is set if that may be out of date.
 	shown []*Part
@@ -21,7 +21,7 @@ type pendingCalls struct {
 // Pending returns the calls that wait for a person or for the app.
 func (h *History) Pending() []*Part {
 	if pending := &h.pending; pending.settled {
-		pending.calls, pending.settled = slices.DeleteFunc(pending.calls, func(p *Part) bool { return p.Pending() == "" }), false
+		pending.calls, pending.settled = slices.DeleteFunc(pending.calls, func(p *Part) bool { return p.changed && p.Pending() == "" }), false
 	}
 	return h.pending.calls
 }
