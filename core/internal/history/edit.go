@@ -36,8 +36,15 @@ func (h *History) Insert(s *Step, at int) {
 }
 
 // SetStepStatus changes a step's status.
-func (h *History) SetStepStatus(s *Step, status string) {
-	if s.Status != status {
+func (h *History) SetStepStatus(s *Step, status string) { h.SetStatuses([]*Step{s}, status) }
+
+// SetStatuses does so for steps in the order of the path.
+func (h *History) SetStatuses(steps []*Step, status string) {
+	var first *Step
+	for _, s := range steps {
+		if s.Status == status {
+			continue
+		}
 		h.showFact(s, "status", jsonv.NewString(status))
 		if s.Status = status; !s.Shows() || s.Fields.Get("status") != nil {
 			h.Changed(s)
@@ -45,9 +52,12 @@ func (h *History) SetStepStatus(s *Step, status string) {
 		if s.Role == User && s.Shows() {
 			h.question = s
 		}
-		if s.Held() && !h.rebuilding {
-			h.annotate(s.index)
+		if first == nil && s.Held() {
+			first = s
 		}
+	}
+	if first != nil && !h.rebuilding {
+		h.annotate(first.index)
 	}
 }
 

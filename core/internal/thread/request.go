@@ -45,8 +45,8 @@ func (t *Thread) sendDue(load cargo) {
 	} else {
 		for _, message := range input {
 			r.runID = cmp.Or(takeRunID(message), r.runID)
-			h.SetStepStatus(message, history.Done)
 		}
+		h.SetStatuses(input, history.Done)
 		r.input, r.isNews = input, hasInput
 		h.Insert(s, h.End())
 	}
