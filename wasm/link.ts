@@ -6,7 +6,7 @@ import { join } from 'node:path';
 const CORE = 'github.com/agui-wasm/agui-wasm/core';
 const JSONPARSER = 'github.com/buger/jsonparser';
 
-// Inlining makes code larger, so it is off where events do not pass.
+// Inlining makes code larger, so it is off where it gains little.
 const COLD_PACKAGES = ['clock', 'history', 'journal', 'link', 'rounded', 'saved', 'schema', 'thread', 'tools'];
 
 const NO_FMT = `package fmt
